@@ -1,0 +1,1 @@
+"""Measures the local reading beside keyword rules: `python -m evals CORPORA [TASK ...]`."""

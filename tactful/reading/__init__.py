@@ -1,0 +1,1 @@
+"""Reads a message into signals, locally, with no model call."""

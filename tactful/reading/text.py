@@ -1,0 +1,172 @@
+"""One normalised, tokenised view of a message, computed once and shared by every part of the reading."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+from Stemmer import Stemmer
+
+from tactful.reading.lexicon import by_language
+
+Features = NDArray[np.int32]
+
+FEATURE_SPACE = 1 << 20
+OTHER_LANGUAGE = "other"
+LINK = "<link>"
+"""The token that stands for a web address."""
+
+_GRAM_SIZES = (3, 4, 5)
+_WORD_CHARS = 32
+"""A longer run of letters is no word, and only its start is read."""
+_CACHED_WORDS = 20_000
+_PAIR_MIXER = 1_000_003
+_START, _END = crc32(b"<start>"), crc32(b"<end>")
+
+_MARKS = {
+    "'": "’‘ʼ",
+    "?": "？؟¿⁇⁈⁉‽❓❔՞፧\u037e",
+    "!": "！❗❕‼",
+    ".": "。",
+    "": "\u00ad\u200b\u200c\u200d\u2060\ufe0f\ufeff",
+}
+_TOKEN = re.compile(r"(?:https?://|www\.)\S*[^\s?!.,)]|[^\W_]+(?:'[^\W_]+)*|\.\.+|\)\)+|\(\(+|([^\w\s])\1*")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n")
+_STRETCH = re.compile(r"([^\W\d])\1{2,}")
+
+
+class Token(NamedTuple):
+    form: str
+    stem: str
+    language: str | None
+    """By its alphabet. None for a number, a mark, an emoji or a link."""
+    is_word: bool
+    key: int
+    """The hash of its stem."""
+    features: Features
+
+
+class Text:
+    """A message as the reading sees it. The costlier views are worked out on first use."""
+
+    def __init__(self, raw: str) -> None:
+        self.raw = raw
+        self.folded = fold(raw)
+        self.parsed = [_token(match[0][:_WORD_CHARS]) for match in _TOKEN.finditer(self.folded)]
+        self.tokens = [token.form for token in self.parsed]
+        """Words, marks and emoji. A run of one mark is one token: "?", "...", "))"."""
+        self.words = [token.form for token in self.parsed if token.is_word]
+        """Words and numbers, with stretched letters and mixed scripts put right."""
+        self.stems = [token.stem for token in self.parsed if token.is_word]
+
+    @cached_property
+    def plain(self) -> str:
+        """The words alone, a space apart."""
+        return " ".join(self.words)
+
+    @cached_property
+    def language(self) -> str:
+        """The code of the language that most words are in."""
+        votes = Counter(token.language for token in self.parsed if token.language)
+        return max(votes, key=votes.__getitem__, default=OTHER_LANGUAGE)
+
+    @cached_property
+    def sentences(self) -> list["Text"]:
+        parts = [part for part in _SENTENCE_BREAK.split(self.raw) if part.strip()]
+        return [Text(part) for part in parts] if len(parts) > 1 else [self]
+
+    @cached_property
+    def features(self) -> Features:
+        """Distinct hashes of its tokens, stems, character n-grams and pairs of neighbouring stems."""
+        keys = pairwise([_START, *(token.key for token in self.parsed), _END])
+        pairs = np.array([(left * _PAIR_MIXER + right) % FEATURE_SPACE for left, right in keys], np.int32)
+        return joined(pairs, *(token.features for token in self.parsed))
+
+
+def fold(raw: str) -> str:
+    """Lower case, with one spelling for letters and marks that have several."""
+    spellings, pattern = _spellings()
+    respelled = pattern.sub(lambda match: spellings[match[0]], unicodedata.normalize("NFC", raw).casefold())
+    return unicodedata.normalize("NFKC", respelled).casefold()
+
+
+def hashed(names: Iterable[str]) -> Features:
+    """Features of a model's own, such as "first:how", in the same space as `Text.features`."""
+    return np.array([_hash(name) % FEATURE_SPACE for name in names], np.int32)
+
+
+def joined(*groups: Features) -> Features:
+    """The distinct features of several groups."""
+    features = np.concatenate(groups)
+    features.sort()
+    first = np.ones(len(features), bool)
+    np.not_equal(features[1:], features[:-1], out=first[1:])
+    return features[first]
+
+
+def _hash(name: str) -> int:
+    return crc32(name.encode(errors="replace"))
+
+
+class _Alphabet(NamedTuple):
+    language: str
+    letters: frozenset[str]
+    doubled: str
+    lookalikes: dict[int, str]
+    stemmer: str
+
+
+@cache
+def _alphabets() -> list[_Alphabet]:
+    return [
+        _Alphabet(code, frozenset(file["letters"]), file["doubled"], str.maketrans(file["lookalikes"]), file["stemmer"])
+        for code, file in by_language("text").items()
+    ]
+
+
+@cache
+def _spellings() -> tuple[dict[str, str], re.Pattern[str]]:
+    spellings = {variant: mark for mark, variants in _MARKS.items() for variant in variants}
+    for file in by_language("text").values():
+        spellings |= file.get("folds", {})
+    return spellings, re.compile(f"[{re.escape(''.join(spellings))}]")
+
+
+@lru_cache(_CACHED_WORDS)
+def _token(typed: str) -> Token:
+    if typed.startswith(("http://", "https://", "www.")):
+        return _mark(LINK)
+    if not typed[0].isalnum():
+        return _mark("..." if typed.startswith("..") else typed[:2] if typed[0] in "()" else typed[0])
+    form, alphabet = _in_one_alphabet(typed)
+    form = _unstretched(form, alphabet.doubled if alphabet else "")
+    # A stemmer must not be shared between threads, and a new one costs a microsecond.
+    stem = Stemmer(alphabet.stemmer, 0).stemWord(form) if alphabet else form
+    language = alphabet.language if alphabet else OTHER_LANGUAGE if form.isalpha() else None
+    padded = f" {form} "
+    grams = [padded[start : start + size] for size in _GRAM_SIZES for start in range(len(padded) - size + 1)]
+    return Token(form, stem, language, True, _hash(stem), hashed([f"word:{form}", f"stem:{stem}", *grams]))
+
+
+def _mark(form: str) -> Token:
+    return Token(form, form, None, False, _hash(form), hashed([f"mark:{form}"]))
+
+
+def _in_one_alphabet(word: str) -> tuple[str, _Alphabet | None]:
+    """The word with look-alike letters of another script replaced ("cпacибo"), and the alphabet that it is then in."""
+    letters = set(filter(str.isalpha, word))
+    for alphabet in sorted(_alphabets(), key=lambda alphabet: len(letters - alphabet.letters)):
+        respelled = word.translate(alphabet.lookalikes)
+        if letters & alphabet.letters and alphabet.letters.issuperset(filter(str.isalpha, respelled)):
+            return respelled, alphabet
+    return word, None
+
+
+def _unstretched(word: str, doubled: str) -> str:
+    return _STRETCH.sub(lambda run: run[1] * (2 if run[1] in doubled and run.end() < len(word) else 1), word)

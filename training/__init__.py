@@ -1,0 +1,1 @@
+"""Rebuilds the weights of the local reading: `python -m training CORPORA [PART ...]`."""
