@@ -3,14 +3,15 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import datetime
 from typing import Any, Generic, TypeVar, overload
 from zoneinfo import ZoneInfo
 
 from tactful.errors import TactfulError
 from tactful.logs.entry import Entry
-from tactful.logs.times import DateOrder, Stamp, read_time, settle
-from tactful.state.event import Event
+from tactful.logs.limits import MAX_EVENTS
+from tactful.logs.stamps import read_stamp
+from tactful.logs.times import DateOrder, Stamp, settle
+from tactful.state.event import MAX_TEXT_CHARS, Event
 
 Row = TypeVar("Row")
 
@@ -47,7 +48,9 @@ def check(entries: Iterable[Entry], zone: ZoneInfo, dates: DateOrder | None) -> 
     stamps: list[Stamp] = []
     given_ids: set[str] = set()
     for place, number, fields in entries:
-        written = read_time(fields.pop("at", None), place)
+        if len(packed) == MAX_EVENTS:
+            raise TactfulError(f"over the limit of {MAX_EVENTS:,} messages and reactions; export a shorter period")
+        written = read_stamp(fields.pop("at", None), place)
         event = _event(fields, place)
         packed.append(event.model_dump_json(exclude_defaults=True).encode())
         numbers.append(number)
@@ -56,7 +59,7 @@ def check(entries: Iterable[Entry], zone: ZoneInfo, dates: DateOrder | None) -> 
             given_ids.add(event.id)
     if not packed:
         raise TactfulError("there are no messages in it")
-    times: list[datetime] = settle(stamps, zone, dates)
+    times = settle(stamps, zone, dates)
     prefix = _unused_prefix(given_ids)
 
     def build(index: int) -> Event:
@@ -67,6 +70,8 @@ def check(entries: Iterable[Entry], zone: ZoneInfo, dates: DateOrder | None) -> 
 
 
 def _event(fields: dict[str, Any], place: str) -> Event:
+    if isinstance(text := fields.get("text"), str) and len(text) > MAX_TEXT_CHARS:
+        raise TactfulError(f"{place}: the text is longer than the limit of {MAX_TEXT_CHARS:,} characters")
     try:
         return Event.of(fields, place)
     except TactfulError:

@@ -43,9 +43,8 @@ def seat(events: Sequence[Event], persona: Persona, name: str) -> tuple[Sequence
     """
     members = _members(events)
     member = _find(members, name)
-    taken = {
-        known for other in members if other is not member for known in (*other.folded, fold_name(other.first_name))
-    }
+    others = (other for other in members if other is not member)
+    taken = {known for other in others for known in (*other.folded, fold_name(other.first_name))}
     spare = (member.first_name, persona.name, *persona.aliases)
     aliases = [*sorted(member.names), *(alias for alias in spare if fold_name(alias) not in taken)]
     aliases = [alias for alias in dict.fromkeys(aliases) if alias.strip() and alias != member.name]
