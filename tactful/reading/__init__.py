@@ -1,1 +1,5 @@
 """Reads a message into signals, locally, with no model call."""
+
+from tactful.reading.reader import Reader
+
+__all__ = ["Reader"]

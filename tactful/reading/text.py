@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
@@ -26,6 +25,7 @@ _GRAM_SIZES = (3, 4, 5)
 _WORD_CHARS = 32
 """A longer run of letters is no word, and only its start is read."""
 _CACHED_WORDS = 20_000
+_TELLTALE_VOTES = 4
 _PAIR_MIXER = 1_000_003
 _START, _END = crc32(b"<start>"), crc32(b"<end>")
 
@@ -45,7 +45,9 @@ class Token(NamedTuple):
     form: str
     stem: str
     language: str | None
-    """By its alphabet. None for a number, a mark, an emoji or a link."""
+    """None for a number, a mark, an emoji or a link."""
+    votes: float
+    """How strongly it speaks for that language."""
     is_word: bool
     key: int
     """The hash of its stem."""
@@ -72,9 +74,17 @@ class Text:
 
     @cached_property
     def language(self) -> str:
-        """The code of the language that most words are in."""
-        votes = Counter(token.language for token in self.parsed if token.language)
+        """The code of the language that its words vote for."""
+        votes: dict[str, float] = {}
+        for token in self.parsed:
+            if token.language:
+                votes[token.language] = votes.get(token.language, 0) + token.votes
         return max(votes, key=votes.__getitem__, default=OTHER_LANGUAGE)
+
+    @property
+    def shows_language(self) -> bool:
+        """False for emoji, numbers, and words that every language borrows, such as "ok"."""
+        return any(token.votes for token in self.parsed)
 
     @cached_property
     def sentences(self) -> list["Text"]:
@@ -120,12 +130,25 @@ class _Alphabet(NamedTuple):
     doubled: str
     lookalikes: dict[int, str]
     stemmer: str
+    votes: float
+    telltales: dict[str, tuple[str, float]]
+    """The words in this alphabet that say more, or less, about the language than their letters do."""
 
 
 @cache
 def _alphabets() -> list[_Alphabet]:
     return [
-        _Alphabet(code, frozenset(file["letters"]), file["doubled"], str.maketrans(file["lookalikes"]), file["stemmer"])
+        _Alphabet(
+            code,
+            frozenset(file["letters"]),
+            file["doubled"],
+            str.maketrans(file["lookalikes"]),
+            file["stemmer"],
+            file["votes"],
+            dict.fromkeys(file["common"].split(), (code, _TELLTALE_VOTES))
+            | dict.fromkeys(file["foreign"].split(), (OTHER_LANGUAGE, _TELLTALE_VOTES))
+            | dict.fromkeys(file["borrowed"].split(), (code, 0)),
+        )
         for code, file in by_language("text").items()
     ]
 
@@ -148,14 +171,20 @@ def _token(typed: str) -> Token:
     form = _unstretched(form, alphabet.doubled if alphabet else "")
     # A stemmer must not be shared between threads, and a new one costs a microsecond.
     stem = Stemmer(alphabet.stemmer, 0).stemWord(form) if alphabet else form
-    language = alphabet.language if alphabet else OTHER_LANGUAGE if form.isalpha() else None
     padded = f" {form} "
     grams = [padded[start : start + size] for size in _GRAM_SIZES for start in range(len(padded) - size + 1)]
-    return Token(form, stem, language, True, _hash(stem), hashed([f"word:{form}", f"stem:{stem}", *grams]))
+    features = hashed([f"word:{form}", f"stem:{stem}", *grams])
+    return Token(form, stem, *_vote(form, alphabet), True, _hash(stem), features)
+
+
+def _vote(word: str, alphabet: _Alphabet | None) -> tuple[str | None, float]:
+    if alphabet:
+        return alphabet.telltales.get(word, (alphabet.language, alphabet.votes))
+    return (OTHER_LANGUAGE, _TELLTALE_VOTES) if word.isalpha() else (None, 0)
 
 
 def _mark(form: str) -> Token:
-    return Token(form, form, None, False, _hash(form), hashed([f"mark:{form}"]))
+    return Token(form, form, None, 0, False, _hash(form), hashed([f"mark:{form}"]))
 
 
 def _in_one_alphabet(word: str) -> tuple[str, _Alphabet | None]:

@@ -1,0 +1,86 @@
+"""Finds the set phrases in a message ("see you", «не за что»), and what is left when they are taken out."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from tactful.reading.lexicon import by_language
+from tactful.reading.text import LINK, Text
+
+CONTENT = "content"
+"""The kind of a word that is in no formula."""
+GLUE = "glue"
+LAUGHTER = "laughter"
+BREAK = ","
+
+_CHOICE = re.compile(r"\{(.*?)\}")
+_UNFINISHED = ""
+
+
+class Formulas(NamedTuple):
+    shape: list[str]
+    """The kind of each phrase or other word in turn, with `BREAK` for punctuation between them and no glue."""
+    kinds: frozenset[str]
+    """The kinds of formula in it."""
+    content: int
+    """How many of its words are in no formula."""
+
+    @classmethod
+    def of(cls, text: Text) -> "Formulas":
+        words: list[str] = []
+        after_mark = set()
+        for token in text.parsed:
+            if token.is_word or token.form == LINK:
+                words.append(token.form.replace("'", ""))
+            else:
+                after_mark.add(len(words))
+        shape: list[str] = []
+        start = 0
+        while start < len(words):
+            if start in after_mark and shape and shape[-1] != BREAK:
+                shape.append(BREAK)
+            kind, start = _longest(words, start)
+            if kind != GLUE:
+                shape.append(kind)
+        if shape and shape[-1] == BREAK:
+            shape.pop()
+        return cls(shape, frozenset(shape) - {CONTENT, BREAK}, shape.count(CONTENT))
+
+
+def spelled_out(pattern: str) -> Iterator[list[str]]:
+    """The words of each phrase that a pattern such as "thanks {a lot|}" stands for."""
+    for choice in product(*(part.split("|") for part in _CHOICE.split(pattern))):
+        yield " ".join(choice).split()
+
+
+def _longest(words: list[str], start: int) -> tuple[str, int]:
+    """The kind of the longest phrase that begins at `start`, and where it ends."""
+    phrases = _phrases()
+    found, end, phrase = None, start + 1, words[start]
+    while (kind := phrases.get(phrase)) is not None:
+        if kind != _UNFINISHED:
+            found = kind, end
+        if end == len(words):
+            break
+        phrase, end = f"{phrase} {words[end]}", end + 1
+    return found or (LAUGHTER if _laughter().fullmatch(words[start]) else CONTENT, start + 1)
+
+
+@cache
+def _phrases() -> dict[str, str]:
+    """The kind of every phrase, and `_UNFINISHED` for the mere start of one."""
+    phrases: dict[str, str] = {}
+    for file in by_language("formulas").values():
+        for kind, patterns in file["phrases"].items():
+            for words in (words for pattern in patterns for words in spelled_out(pattern)):
+                phrases[" ".join(words)] = kind
+                while (words := words[:-1]) and (beginning := " ".join(words)) not in phrases:
+                    phrases[beginning] = _UNFINISHED
+    return phrases
+
+
+@cache
+def _laughter() -> re.Pattern[str]:
+    return re.compile("|".join(file["laughter"] for file in by_language("formulas").values()))
