@@ -19,7 +19,7 @@ from pydantic import (
 )
 
 from tactful.errors import TactfulError, explain
-from tactful.hours import parse_windows
+from tactful.hours import is_within, parse_windows
 
 RoleName = Literal["member", "assistant", "companion", "coach"]
 
@@ -126,6 +126,7 @@ class Lines(_Settings):
     limit: Word | None = None
     abuse: Word | None = None
     crisis: Word | None = None
+    listening: Word | None = None
 
 
 class Persona(_Settings):
@@ -189,6 +190,9 @@ class Persona(_Settings):
     def banned(self) -> frozenset[str]:
         """The banned users, folded for comparison."""
         return frozenset(fold_name(user) for user in self.banned_users)
+
+    def is_awake(self, now: float) -> bool:
+        return self.active_hours is None or is_within(self.active_hours, self.timezone, now)
 
     def but(self, **changes: Any) -> "Persona":
         """A checked copy with some keys changed. Keys that were never set follow the role."""

@@ -1,0 +1,29 @@
+"""Put an emoji on the message, but only where one fits."""
+
+from tactful.rules.restraint import against_joining
+from tactful.rules.speaking import send
+from tactful.setup import Setup
+from tactful.state.schema import State
+from tactful.state.signals import Occasion
+from tactful.state.turn import ignore
+
+EMOJI: dict[Occasion, str] = {"good_news": "🎉", "joke": "😁", "thanks": "👍"}
+SPACING_MINUTES = 20
+
+
+def react(state: State, setup: Setup) -> State:
+    turn, memory = state["turn"], state["memory"]
+    signals, now = turn["message"]["signals"], turn["now"]
+    if signals["tone"] == "argumentative" or signals["abusive"] or signals["distress"]:
+        return {"turn": ignore("No emoji fits hostility or distress.")}
+    if not (occasion := signals["occasion"]):
+        return {"turn": ignore("It calls for no reply, and no emoji fits.")}
+    if not setup.persona.reactions:
+        return {"turn": ignore("The channel has no reactions.")}
+    if now - memory["reacted_at"] < SPACING_MINUTES * 60:
+        return {"turn": ignore(f"It has reacted in the last {SPACING_MINUTES} minutes.")}
+    if reason := against_joining(turn["message"], memory, setup.persona, now):
+        return {"turn": ignore(reason)}
+    sent = send(state, "reaction", emoji=EMOJI[occasion])
+    reason = f"An emoji is enough: {occasion.replace('_', ' ')}."
+    return {"turn": {"action": "react", "reason": reason, "sent": sent}, "memory": {"reacted_at": now}}

@@ -1,0 +1,1 @@
+"""The rules of tact, as tables and pure functions over the memory."""

@@ -1,0 +1,1 @@
+"""What the persona says: its fixed lines, and the cleaning of what a model wrote."""
