@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tactful.cli import chat, init, replay
+from tactful.cli import chat, init, operate, replay, telegram, worker
 from tactful.cli.terminal import printable
 from tactful.errors import TactfulError
 
@@ -16,7 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (replay.replay, chat.chat, init.init):
+for command in (replay.replay, chat.chat, init.init, telegram.telegram, worker.worker, *operate.COMMANDS):
     app.command()(command)
 
 

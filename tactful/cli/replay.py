@@ -17,6 +17,9 @@ def replay(
     shadow: Annotated[bool, typer.Option("--shadow", help="Count only the log's own lines as its speech.")] = False,
 ) -> None:
     """Run a chat log on a simulated clock, and show what Tactful would have done and why."""
+    from rich.console import Console
+
+    from tactful.cli.table import ReplayTable
     from tactful.logs import read_log
     from tactful.model.named import named_model
     from tactful.replay import replay as run
@@ -24,5 +27,10 @@ def replay(
 
     persona = load_persona(persona_file)
     events = read_log(log, zone=persona.timezone)
-    for _, row in run(events, Setup.of(persona, named_model(model), waits=True, shadow=shadow)):
-        print(json.dumps(row))
+    table = ReplayTable(Console(), persona)
+    for event, row in run(events, Setup.of(persona, named_model(model), waits=True, shadow=shadow)):
+        if as_json:
+            print(json.dumps(row))
+        else:
+            table.add(event, row)
+    table.flush()

@@ -1,0 +1,19 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+SETTINGS = ("OPENAI_", "LANGSMITH_", "LANGCHAIN_", "TELEGRAM_", "TACTFUL_")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_outside_service():
+    """Whatever the developer's shell names, no test reaches it by accident."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(SETTINGS) and not name.startswith("TACTFUL_TEST_"):
+                patch.delenv(name)
+        yield

@@ -1,0 +1,1 @@
+"""What the tests share: a scripted model, a mock model server, and a way to tell a conversation."""
