@@ -1,0 +1,189 @@
+"""Finds the tags and names in a message, and how each is used."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from tactful.persona import Persona
+from tactful.reading.addressing.gist import is_listed, kinds, ordinary_words, phrase
+from tactful.reading.names import Directory, Form, forms, given_names
+from tactful.reading.text import Text, fold
+from tactful.reading.addressing.vocative import Place, Use, use, use_of_stranger
+from tactful.state.history import OWN
+
+_MOST_MENTIONS = 24
+"""Of the persona, and as many of others, from each end of a message."""
+_CACHED_WORDS = 20_000
+_LONGEST_NAME = 64
+_WORD = re.compile(r"\w+")
+_TAG = re.compile(r"(?:(?<![\w/.])|(?<=[^\W\da-z_])|(?<!\S)/\w+)@$")
+_JOINED = re.compile(r"\s*(?:,|&|/|\s\w{1,3}\s)?\s*")
+_CALL_MARKS = re.compile(r"[ \t]*(?:[,:;!>—–]+|-+(?!\w))?[ \t]*")
+_STRANGER = re.compile(r"\W{0,8}([^\W\d][\w|^`\[\]-]{1,24})\s?([,:])\s*[^\s/\d]")
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    people: tuple[str, ...]
+    """Everyone it fits best: members' keys and `OWN`. Empty for someone who has not spoken here."""
+    use: Use
+    tag: bool
+
+
+class _Name(NamedTuple):
+    start: int
+    end: int
+    people: tuple[str, ...]
+    form: Form
+    tag: bool
+
+
+class Mentions:
+    """Knows the persona's names, and learns those of members as it meets them."""
+
+    def __init__(self, persona: Persona) -> None:
+        self._names = [name.removeprefix("@") for name in (persona.name, *persona.aliases)]
+        self.own_forms = frozenset(word for name in self._names for word in forms(name))
+        self._directory = Directory()
+        self._strangers = given_names() - ordinary_words()
+        self.find(f"{persona.name} hello", {})
+
+    def find(self, text: str, members: Mapping[str, str]) -> list[Mention]:
+        """In the order of the text, which must be composed (NFC)."""
+        folded = text.replace("İ", "i").replace("’", "'").lower()
+        names = list(self._names_in(folded, members))
+        mentions = [mention for run in _runs(folded, names) for mention in _judged(text, folded, run)]
+        return mentions if mentions and mentions[0].use is not Use.WORD else [*_stranger(text, folded, names), *mentions]
+
+    def _names_in(self, folded: str, members: Mapping[str, str]) -> Iterator[_Name]:
+        index = self._directory.covering(members.values())
+        words = set(map(_spelled, _WORD.findall(folded)))
+        known = {word for word in words if word in index or word in self._strangers or word in self.own_forms}
+        if not known and "@" not in folded:
+            return
+        own, others = [], []
+        for match in _WORD.finditer(folded):
+            word = _spelled(match[0])
+            if word in self.own_forms:
+                own.append(match)
+            elif word in known or folded[match.start() - 1 : match.start()] == "@":
+                others.append(match)
+        reached = 0
+        for match in sorted({*_ends(own), *_ends(others)}, key=re.Match.start):
+            if match.start() >= reached and (name := self._name_at(folded, match, index, members)):
+                reached = name.end
+                yield name
+
+    def _name_at(
+        self, folded: str, match: re.Match[str], index: Mapping[str, tuple[str, ...]], members: Mapping[str, str]
+    ) -> _Name | None:
+        word, (start, end) = _spelled(match[0]), match.span()
+        tag = _TAG.search(folded, max(0, start - _LONGEST_NAME), start) if folded[start - 1 : start] == "@" else None
+        bearers = [(OWN, name) for name in self._names if word in forms(name)]
+        if names := index.get(word):
+            bearers += [(key, name) for key, name in members.items() if name in names]
+        fits = [(_fit(folded, match, name, word), key) for key, name in bearers]
+        if tag:
+            # A tag is exact: @mir and @mira_bot2 are other people. The persona's own is never a namesake's.
+            fits = [(fit, key) for fit, key in fits if fit[0] >= (Form.WHOLE if key == OWN else Form.FIRST)]
+            fits = [(fit, key) for fit, key in fits if key == OWN] or fits
+        if fits:
+            form, _, start, end = best = max(fit for fit, _ in fits)
+            people = tuple(dict.fromkeys(key for fit, key in fits if fit == best))
+        elif (tag and not phrase("everyone", "$").match(word)) or word in self._strangers:
+            form, people = Form.FAMILIAR, ()
+        else:
+            return None
+        return _Name(match.start() - 1 if tag else start, end, people, form, bool(tag))
+
+
+def without(text: str, mentions: list[Mention]) -> str:
+    """The text with these mentions and the commas that set them off cut out."""
+    pieces, reached = [], 0
+    for mention in mentions:
+        before = text[reached : mention.start]
+        marks = _CALL_MARKS.match(text, mention.end)
+        reached = marks.end() if marks else mention.end
+        if text[reached : reached + 1].isalnum():
+            pieces.append(before if before[-1:].isspace() or not before else f"{before} ")
+        else:
+            pieces.append(before.rstrip(" ,"))
+            reached = mention.end if before.strip() and "!" in text[mention.end : reached] else reached
+    return "".join([*pieces, text[reached:]]).strip() if mentions else text
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+@lru_cache(_CACHED_WORDS)
+def _respelled(word: str) -> str:
+    words = Text(word).words
+    return words[0] if len(words) == 1 and word.isalpha() else fold(word)
+
+
+def _spelled(word: str) -> str:
+    """With stretched letters («Мирааа») and letters of the wrong alphabet put right."""
+    return _respelled(word) if len(word) <= _LONGEST_NAME else ""
+
+
+def _ends(matches: list[re.Match[str]]) -> list[re.Match[str]]:
+    return matches[:_MOST_MENTIONS] + matches[-_MOST_MENTIONS:]
+
+
+def _fit(folded: str, match: re.Match[str], name: str, word: str) -> tuple[Form, int, int, int]:
+    """How well the name fits at this word, and its span: all of "Ivan Petrov" or "[ivan]" if that is what is there."""
+    whole = name.lower()
+    start = match.start() - whole.find(match[0])
+    end = start + len(whole)
+    if match[0] in whole and start >= 0 and folded.startswith(whole, start) and not folded[end : end + 1].isalnum():
+        if end >= match.end():
+            return Form.WHOLE, len(whole), start, end
+    return forms(name)[word], len(match[0]), *match.span()
+
+
+def _runs(folded: str, names: list[_Name]) -> list[list[_Name]]:
+    """Names in a row, such as "Tom, Ann and Mira", which are all used in the same way."""
+    runs: list[list[_Name]] = []
+    for name in names:
+        if runs and _in_a_row(folded, runs[-1], name):
+            runs[-1].append(name)
+        else:
+            runs.append([name])
+    return runs
+
+
+def _in_a_row(folded: str, run: list[_Name], name: _Name) -> bool:
+    between = folded[run[-1].end : name.start]
+    if Form.CASE in (name.form, run[-1].form) or not _JOINED.fullmatch(between):
+        return False
+    if any(is_listed(folded[each.start : each.end]) for each in (run[-1], name)):
+        return False
+    joiner = between.strip(" ,")
+    # After "Tom," the next name may be a subject: "Tom, Mira said so".
+    continues = _WORD.match(folded[name.end : name.end + _LONGEST_NAME].lstrip(" "))
+    if not joiner:
+        return not continues or "and" in kinds(continues[0]) or (not between.strip() and run[-1].tag == name.tag)
+    return joiner == "/" or "and" in kinds(joiner)
+
+
+def _judged(text: str, folded: str, run: list[_Name]) -> Iterator[Mention]:
+    place = Place(text, folded, run[0].start, run[-1].end, run[0].form)
+    if run[0].tag and place.first:
+        verdict = Use.CALL
+    else:
+        verdict = use(place) if any(name.people or name.tag for name in run) else use_of_stranger(place)
+    return (Mention(name.start, name.end, name.people, verdict, name.tag) for name in run)
+
+
+def _stranger(text: str, folded: str, names: list[_Name]) -> Iterator[Mention]:
+    """A word that is no everyday one, set off at the start like a name: "Xiomara, did you get it?"."""
+    match = _STRANGER.match(folded)
+    if not match or any(name.start < match.end(1) for name in names) or _spelled(match[1]) in ordinary_words():
+        return
+    marked = match[2] == ":" or text[match.start(1)].isupper() or not match[1].isalpha()
+    if marked and not kinds(match[1]) & {"request", "you"}:
+        yield Mention(*match.span(1), (), Use.UNCLEAR, False)
