@@ -14,7 +14,7 @@ from tactful.state.memory import Memory
 Row = dict[str, Any]
 """A line's decision on arrival, with `author`, `own` and what came of it later: `sent`, and `outcome` in words."""
 
-_DECIDED_LATER = ("score", "factors", "tec", "scan", "bids", "voice", "brief", "send_at", "error")
+_DECIDED_LATER = ("score", "factors", "tec", "scan", "bids", "voice", "debate", "brief", "send_at", "error")
 
 
 @dataclass

@@ -27,6 +27,7 @@ from tactful.state.turn import Turn
 T = TypeVar("T")
 Form = TypeVar("Form", bound=BaseModel)
 
+CUT_OFF = "cut off by the limit on output tokens"
 # An error's own text can quote the chat or the key, so the operator gets its kind and status instead.
 _FAILURES: dict[type[Exception] | tuple[type[Exception], ...], str] = {
     (exceptions.ModelTimeoutError, TimeoutError): "timed out",
@@ -86,6 +87,8 @@ class Call:
 
     def _failed(self, error: Exception, meter: "_Meter") -> Answer[Any]:
         cause = next((words for kind, words in _FAILURES.items() if isinstance(error, kind)), type(error).__name__)
+        if type(error).__name__ == "LengthFinishReasonError":  # from `openai`, which is slow to import
+            cause = CUT_OFF
         status = f" (HTTP {code})" if (code := getattr(error, "status_code", None)) else ""
         return Answer(None, meter.notes | {"errors": [f"{self.purpose} failed: {cause}{status}"]})
 

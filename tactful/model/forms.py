@@ -61,7 +61,7 @@ class Scan(_Form):
 
 
 class Debate(_Form):
-    argument: Note = ""
+    argument: Note | None = None
     winner: Voice
 
 

@@ -2,6 +2,7 @@
 
 from tactful import prompts
 from tactful.model import Asking, Model
+from tactful.model.calls import CUT_OFF
 from tactful.model.forms import Offer
 from tactful.rules import holding, sessions
 from tactful.rules.people import session_of, with_session
@@ -16,7 +17,7 @@ from tactful.state.turn import Turn, ignore
 
 REPLY_LINES = 12
 RETRY_SECONDS = (15, 60, 300, 1800, 7200)
-_CUT_OFF = {"length", "max_tokens", "MAX_TOKENS"}
+_OUT_OF_TOKENS = {"length", "max_tokens", "MAX_TOKENS"}
 
 
 def generation(state: State, setup: Setup) -> Asking[State]:
@@ -77,11 +78,11 @@ def _write(model: Model, state: State, setup: Setup) -> Asking[tuple[str | None,
         if not answer.value:
             return None, answer.notes
         ending = answer.value.response_metadata
-        cut_off = (ending.get("finish_reason") or ending.get("stop_reason") or ending.get("done_reason")) in _CUT_OFF
+        cut_off = (ending.get("finish_reason") or ending.get("stop_reason") or ending.get("done_reason")) in _OUT_OF_TOKENS
         draft, notes = answer.value.text, answer.notes
     if text := clean(draft, setup.persona, closing=bool(turn.get("exit")), cut_off=cut_off):
         return text, notes
-    cause = "it was cut off by the limit on output tokens" if cut_off else "nothing in it was fit to post"
+    cause = CUT_OFF if cut_off else "nothing in it was fit to post"
     return None, notes | {"errors": [f"reply failed: {cause}"]}
 
 

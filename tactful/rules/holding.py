@@ -32,8 +32,8 @@ def is_prompted(held: Held) -> bool:
 
 
 def is_goodbye(held: Held) -> bool:
-    """It closes the talk and answers nothing."""
-    return bool(held["plan"] and held["plan"]["exit"]) and not held["asks"]
+    """It closes the talk and answers no question."""
+    return bool(held["plan"] and held["plan"]["exit"]) and not any(line.get("asks") for line in held["lines"])
 
 
 def merged(earlier: Held | None, message: Heard) -> Held:

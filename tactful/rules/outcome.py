@@ -52,6 +52,7 @@ def _decision(state: State, persona: Persona, node: str) -> Decision:
         termination_triggered=exit_ is not None,
         bids=turn.get("bids"),
         voice=turn.get("voice"),
+        debate=turn.get("debate"),
         brief=turn.get("brief"),
         send_at=iso(plan["send_at"]) if plan else sent["at"] if sent else None,
         wake_at=None if wake is None else iso(wake),

@@ -35,9 +35,9 @@ _MARKS = re.compile(
     r"|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
 _FENCE = re.compile(r"\A```(?:json)?\s*(\{.*\})\s*```\Z", re.DOTALL)
-_OUR_JSON = re.compile(
-    r'\A(?:```(?:json)?\s*)?\{\s*"(?:action|decision|verdict|should_\w+|can_help|intent|winner|argument|from|you'
-    r'|text|answer|reply|response|respond|message)"'
+_BARE_JSON = re.compile(r'\A(?:```(?:json)?\s*)?\{\s*"')
+_VERDICT_KEY = re.compile(
+    r'"(?:action|decision|verdict|should_\w+|can_help|intent|winner|from|you|text|answer|reply|response|respond|message)"\s*:'
 )
 _MASS_MENTION = re.compile(r"(?<![\w.])@+(everyone|here|channel|all|room)\b|<!(everyone|here|channel)>|<@&\d+>", re.I)
 _SENTENCE = re.compile(r".+?(?:[.!?…]+[\"»”)]*(?=\s|\Z)|[。！？]+|(?=\n)|\Z)", re.DOTALL)
@@ -67,7 +67,7 @@ def clean(draft: str, persona: Persona, *, closing: bool = False, cut_off: bool 
 
 def _unwrapped(text: str) -> str:
     """A verdict or a transcript line in JSON yields its message, if it has one. JSON that was asked for stays."""
-    if not _OUR_JSON.match(text):
+    if not (_BARE_JSON.match(text) and _VERDICT_KEY.search(text)):
         return text
     try:
         fields = json.loads(_FENCE.sub(r"\1", text))

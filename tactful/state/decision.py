@@ -76,6 +76,8 @@ class Decision(TypedDict):
     termination_triggered: bool
     bids: dict[Voice, Bid] | None
     voice: Voice | None
+    debate: str | None
+    """The argument that settled a debate."""
     brief: str | None
     send_at: str | None
     """When the reply is due."""

@@ -38,7 +38,7 @@ class Turn(TypedDict, total=False):
     exit: Exit | None
     bids: dict[Voice, Bid]
     voice: Voice
-    debate: str
+    debate: str | None
     brief: str
 
     action: Action

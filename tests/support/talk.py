@@ -32,6 +32,7 @@ class Line(dict):
         super().__init__(row)
         sent, exit_ = row["sent"], row["exit"]
         self.action = row["action"]
+        self.arrived = (datetime.fromisoformat(row["at"]) - start).total_seconds()
         self.exit = exit_ and f"{exit_['type']}:{exit_['reason']}"
         self.kind = sent and sent["kind"]
         self.text = sent and sent["text"]

@@ -1,0 +1,60 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from tactful import Persona, TactfulError
+
+
+@pytest.mark.parametrize(
+    ("toml", "message"),
+    [
+        ('intrests = ["tea"]', "unknown key 'intrests' (did you mean 'interests'?)"),
+        ('role = "asistant"', "role: 'asistant' is not valid (did you mean 'assistant'?)"),
+        ("[style]\nemojy = 1", "unknown key 'style.emojy' (did you mean 'emoji'?)"),
+        ('[lines.en]\nfarwell = "x"', "did you mean 'farewell'?"),
+        ('timezone = "moscow"', "did you mean 'Europe/Moscow'?"),
+        ('active_hours = "9am-5pm"', "active_hours: '9am-5pm' is not a window"),
+        ('active_hours = "09:00-25:00"', "is not a window"),
+        ("autonomy = 80", "autonomy: input should be less than or equal to 1, not 80"),
+        ("delay_seconds = [60, 5]", "delay_seconds: the least wait comes first"),
+        ("thresholds = { respond = 0.2 }", "react (0.3) must not be above respond (0.2)"),
+        ('topic_keywords = { tea = ["oolong"] }', "'tea' is in neither interests nor banned_topics"),
+        ('name = "Mira"\nrole = member', "line 2"),
+    ],
+)
+def test_a_bad_persona_names_the_file_the_key_and_the_cause(tmp_path, toml, message):
+    file = tmp_path / "p.toml"
+    file.write_text(toml)
+    with pytest.raises(TactfulError, match=rf"^{re.escape(str(file))}: .*{re.escape(message)}"):
+        Persona.load(file)
+
+
+def test_a_file_saved_on_windows_reads_like_a_clean_one(tmp_path):
+    file = tmp_path / "p.toml"
+    file.write_bytes('name = "Мира"\r\nrole = "coach"\r\n'.encode("utf-8-sig"))
+    assert Persona.load(file) == Persona(name="Мира", role="coach")
+
+
+@pytest.mark.parametrize(
+    ("role", "defaults"),
+    [
+        ("member", ((30, 7200), True, 0.5, None)),
+        ("assistant", ((2, 2), False, 1, None)),
+        ("companion", ((2, 2), True, 1, None)),
+        ("coach", ((2, 2), False, 1, 50)),
+    ],
+)
+def test_the_role_sets_the_defaults(role, defaults):
+    for persona in (Persona(role=role), Persona().but(role=role), Persona.load(f"examples/personas/{role}.toml")):
+        assert (
+            persona.delay_seconds,
+            persona.silent_retreat,
+            persona.discussion_tendency,
+            persona.max_minutes,
+        ) == defaults
+
+
+def test_every_key_is_in_the_reference():
+    reference = Path("docs/persona.md").read_text(encoding="utf-8")
+    assert [key for key in Persona.model_fields if f"`{key}`" not in reference] == []
