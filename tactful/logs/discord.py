@@ -6,15 +6,27 @@ from typing import Any
 
 from pydantic import Field
 
-from tactful.logs.entry import UNNAMED, Entry, Fields, Shape, shaped, with_reactions
+from tactful.logs.entry import UNNAMED, Entry, Fields, Id, Kind, Shape, shaped, with_reactions
 
 # The exporter names the kinds that it knows and numbers the rest. 20 and 23 are a bot's answers to commands.
-_SPEECH = ("default", "reply", "0", "19", "20", "23", "chatinputcommand", "contextmenucommand")
+_NUMBERED_SPEECH = ("0", "19", "20", "23")
+_NOTICES = (
+    "recipientadd",
+    "recipientremove",
+    "call",
+    "channelnamechange",
+    "channeliconchange",
+    "channelpinnedmessage",
+    "guildmemberjoin",
+    "threadcreated",
+    "threadstartermessage",
+    "pollresult",
+)
 _RAW_MENTION = re.compile(r"<@!?(\d+)>")
 
 
 class _User(Shape):
-    id: str = ""
+    id: Id = ""
     name: str
     nickname: str = ""
     is_bot: bool = Field(False, alias="isBot")
@@ -30,7 +42,7 @@ class _User(Shape):
 
 
 class _Emoji(Shape):
-    id: str = ""
+    id: Id = ""
     name: str = ""
 
 
@@ -41,8 +53,8 @@ class _Reaction(Shape):
 
 
 class _Reference(Shape):
-    type: str = ""
-    message_id: str = Field("", alias="messageId")
+    type: Kind = ""
+    message_id: Id = Field("", alias="messageId")
 
 
 class _Embed(Shape):
@@ -55,8 +67,8 @@ class _Forwarded(Shape):
 
 
 class _Message(Shape):
-    id: str = ""
-    type: str = "Default"
+    id: Id = ""
+    type: Kind = "default"
     timestamp: str = Field(min_length=1)
     author: _User
     content: str = ""
@@ -69,7 +81,7 @@ class _Message(Shape):
 
 class _Channel(Shape):
     name: str = ""
-    type: str = ""
+    type: Kind = ""
 
 
 def read(header: dict[str, Any], records: Iterable[tuple[int, Any]]) -> Iterator[Entry]:
@@ -77,16 +89,16 @@ def read(header: dict[str, Any], records: Iterable[tuple[int, Any]]) -> Iterator
     for number, record in records:
         place = f"message {number}"
         message = shaped(_Message, record, place)
-        if message.type.casefold() not in _SPEECH:
+        if message.type in _NOTICES or (message.type.isdigit() and message.type not in _NUMBERED_SPEECH):
             continue
         reference = message.reference
         fields = message.author.person | {
             "id": message.id,
             "chat": channel.name,
-            "private": channel.type == "DirectTextChat",
+            "private": channel.type == "directtextchat",
             "at": message.timestamp,
             "text": _text(message),
-            "reply_to": reference.message_id if reference and reference.type != "Forward" else None,
+            "reply_to": reference.message_id if reference and reference.type != "forward" else None,
         }
         yield from with_reactions(Entry(place, number, fields), _reactions(message))
 

@@ -12,6 +12,8 @@ from tactful.logs.limits import MAX_RECORD_CHARS, MAX_TITLE_LINES, lines_of
 
 _DELIMITERS = ",;\t|"
 _REQUIRED = ("author", "date", "content")
+_SCANNED_CHARS = 1000
+"""More than any header, or the twenty reactions that a message may have."""
 _QUOTING = "put text that has a separator in it in double quotes"
 
 _DISCRIMINATOR = re.compile(r"#\d{4}$")
@@ -37,7 +39,7 @@ def find_header(text: TextIO) -> Header | None:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARS))
     for number, line in enumerate(islice(lines_of(text), MAX_TITLE_LINES), start=1):
         for delimiter in _DELIMITERS:
-            columns = [bare_key(cell) for cell in line[:1000].split(delimiter)]
+            columns = [bare_key(cell) for cell in line[:_SCANNED_CHARS].split(delimiter)]
             if sum(name in columns for name in _REQUIRED) > 1:
                 return Header(number, delimiter, columns)
     return None
@@ -50,7 +52,7 @@ def read(text: TextIO, header: Header) -> Iterator[Entry]:
     messages = ((place, row) for place, row in _rows(text, header) if not _NOTICE.fullmatch(row["content"]))
     for number, (place, row) in enumerate(messages, start=1):
         fields = _person(row) | {"id": str(number), "at": row["date"], "text": row["content"]}
-        reactions = [(emoji, UNNAMED) for emoji in _REACTION.findall(row.get("reactions", ""))]
+        reactions = [(emoji, UNNAMED) for emoji in _REACTION.findall(row.get("reactions", ""), 0, _SCANNED_CHARS)]
         yield from with_reactions(Entry(place, number, fields), reactions)
 
 
@@ -69,7 +71,7 @@ def _rows(text: TextIO, header: Header) -> Iterator[tuple[str, dict[str, str]]]:
 
 
 def _repeats(header: Header, cells: list[str]) -> bool:
-    return all(bare_key(cell[:100]) == column for cell, column in zip(cells, header.columns, strict=False))
+    return all(bare_key(cell[:_SCANNED_CHARS]) == column for cell, column in zip(cells, header.columns, strict=False))
 
 
 def _row(cells: list[str], columns: list[str], place: str) -> dict[str, str]:
@@ -80,7 +82,7 @@ def _row(cells: list[str], columns: list[str], place: str) -> dict[str, str]:
     if missing := [name for name in ("author", "date") if not row.get(name)]:
         raise TactfulError(f"{place}: the {missing[0].title()!r} cell is empty")
     for name, pattern in (("attachments", _FILE), ("reactions", _REACTION)):
-        if row.get(name) and not pattern.search(row[name][:1000]):
+        if row.get(name) and not pattern.search(row[name][:_SCANNED_CHARS]):
             raise TactfulError(f"{place}: {row[name][:60]!r} does not belong under {name.title()!r}; {_QUOTING}")
     return row
 

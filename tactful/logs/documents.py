@@ -33,15 +33,15 @@ def is_export(text: TextIO) -> bool:
 
 
 def read(text: TextIO) -> Iterator[Entry]:
-    place = "near the start"
+    place = ""
     try:
         stream = JsonStream(text)
         for entry in _chat({}, _messages(stream), telegram.Account()) if stream.at_array else _export(stream):
-            place = f"after {entry.place}"
+            place = f" after {entry.place}"
             yield entry
         stream.finish()
     except ijson.JSONError as error:
-        raise TactfulError(f"not valid JSON {place}: {_cause(error)}") from None
+        raise TactfulError(f"not valid JSON{place}: {_cause(error)}") from None
 
 
 def _cause(error: Exception) -> str:

@@ -1,9 +1,9 @@
 """What the reader of each format produces, and the steps that they share."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 
 from tactful.errors import TactfulError, explain
 
@@ -22,6 +22,10 @@ class Entry(NamedTuple):
     number: int
     """Its id, if it has none of its own."""
     fields: Fields
+
+
+Id = Annotated[str, AfterValidator(lambda written: written.strip().removesuffix(".0"))]
+Kind = Annotated[str, AfterValidator(lambda written: written.strip().casefold())]
 
 
 class Shape(BaseModel):

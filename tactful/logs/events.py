@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from tactful.errors import TactfulError
 from tactful.logs.entry import Entry
-from tactful.logs.limits import MAX_EVENTS
+from tactful.logs.limits import MAX_EVENTS, TEXT_TOO_LONG
 from tactful.logs.stamps import read_stamp
 from tactful.logs.times import DateOrder, Stamp, settle
 from tactful.state.event import MAX_TEXT_CHARS, Event
@@ -71,7 +71,7 @@ def check(entries: Iterable[Entry], zone: ZoneInfo, dates: DateOrder | None) -> 
 
 def _event(fields: dict[str, Any], place: str) -> Event:
     if isinstance(text := fields.get("text"), str) and len(text) > MAX_TEXT_CHARS:
-        raise TactfulError(f"{place}: the text is longer than the limit of {MAX_TEXT_CHARS:,} characters")
+        raise TactfulError(f"{place}: {TEXT_TOO_LONG}")
     try:
         return Event.of(fields, place)
     except TactfulError:

@@ -12,7 +12,7 @@ from tactful.logs.entry import Entry, Fields, bare_key, join_text
 from tactful.logs.limits import MAX_NESTING, TOO_DEEP, lines_of
 from tactful.state.event import Event
 
-COMMENTS = ("#", "//")
+COMMENTS = ("#", "//", "```")
 
 _KEYS = {bare_key(key): key for key in Event.model_fields}
 _LIKENESS = 0.8

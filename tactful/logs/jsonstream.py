@@ -18,7 +18,9 @@ class JsonStream:
         text.seek(0)
         self._text = text
         self._unspent = 0
-        self._tokens: Iterator[tuple[str, Any]] = ijson.basic_parse(self, buf_size=_CHUNK_CHARS, allow_comments=True)
+        self._tokens: Iterator[tuple[str, Any]] = ijson.basic_parse(
+            self, buf_size=_CHUNK_CHARS, use_float=True, allow_comments=True
+        )
         self._token: tuple[str, Any] = next(self._tokens)
 
     def read(self, size: int) -> bytes:

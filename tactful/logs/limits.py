@@ -5,6 +5,7 @@ from functools import partial
 from typing import TextIO
 
 from tactful.errors import TactfulError
+from tactful.state.event import MAX_TEXT_CHARS
 
 MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 1000 * MEGABYTE
@@ -19,6 +20,7 @@ MAX_TITLE_LINES = 50
 """How far down a table's header or a chat's first message is looked for."""
 
 TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
+TEXT_TOO_LONG = f"the text is longer than the limit of {MAX_TEXT_CHARS:,} characters"
 TOO_LONG = f"longer than the limit of {MAX_RECORD_CHARS:,} characters"
 
 

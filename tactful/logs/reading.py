@@ -10,6 +10,7 @@ from tactful.errors import TactfulError, nearest
 from tactful.logs import discord_csv, documents, jsonl, whatsapp
 from tactful.logs.entry import Entry
 from tactful.logs.events import check
+from tactful.logs.limits import MAX_TITLE_LINES
 from tactful.logs.opening import opened
 from tactful.logs.times import ORDERS, DateOrder
 from tactful.state.event import Event
@@ -37,17 +38,19 @@ def read_log(path: Path, *, zone: str = "UTC", dates: DateOrder | None = None) -
 def _entries(text: TextIO, name: str) -> Iterator[Entry]:
     text.seek(0)
     head = text.read(_HEAD_CHARS)
-    if "\0" in head[:100]:
+    if "\0" in head[:2]:  # UTF-16 with no byte-order mark
         raise TactfulError("not UTF-8 text; save it as UTF-8")
     start = "\n".join(line for line in head.split("\n") if not line.lstrip().startswith(jsonl.COMMENTS)).lstrip()
     if _JSON_ARRAY.match(start):
         return documents.read(text)
     if start.startswith("{"):
         return documents.read(text) if documents.is_export(text) else jsonl.read(text)
-    if header := discord_csv.find_header(text):
-        return discord_csv.read(text, header)
-    if whatsapp.is_export(text):
+    # A message may quote a line of the other format, so the one that shows itself first wins.
+    header = discord_csv.find_header(text)
+    if whatsapp.starts_within(text, header.line if header else MAX_TITLE_LINES):
         return whatsapp.read(text, name)
+    if header:
+        return discord_csv.read(text, header)
     raise TactfulError(_why_unknown(start))
 
 

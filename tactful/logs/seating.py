@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from tactful.errors import TactfulError
+from tactful.logs.entry import UNNAMED
 from tactful.logs.events import Events
 from tactful.persona import Persona, fold_name
 from tactful.state.event import Event
@@ -65,6 +66,8 @@ def _members(events: Iterable[Event]) -> list[_Member]:
     """Everyone in the log, the busiest first."""
     members: dict[str, _Member] = {}
     for event in events:
+        if event.author_id == UNNAMED["author_id"]:
+            continue
         key = event.person if event.author_id else fold_name(event.author)
         member = members.get(key) or members.setdefault(key, _Member(event.author_id))
         member.names.update(filter(None, (event.author, event.handle)))

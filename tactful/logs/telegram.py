@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from tactful.errors import TactfulError
-from tactful.logs.entry import UNNAMED, Entry, Fields, Shape, join_text, shaped, with_reactions
+from tactful.logs.entry import UNNAMED, Entry, Fields, Id, Kind, Shape, join_text, shaped, with_reactions
 
 _DELETED = "Deleted Account"
 _PRIVATE_CHATS = ("personal_chat", "bot_chat", "saved_messages")
@@ -17,40 +17,40 @@ _PAID, _CUSTOM = "⭐", "(custom emoji)"
 
 
 class _Owner(Shape):
-    user_id: str = ""
+    user_id: Id = ""
     username: str = ""
 
 
 class _Chat(Shape):
-    id: str = ""
+    id: Id = ""
     name: str = ""
-    type: str = ""
+    type: Kind = ""
 
 
 class _Person(Shape):
     name: str = Field("", alias="from")
-    from_id: str = ""
+    from_id: Id = ""
 
 
 class _Reaction(Shape):
-    type: str = ""
+    type: Kind = ""
     emoji: str = ""
     count: int = 1
     recent: list[_Person] = Field(default_factory=list)
 
 
 class _Message(_Person):
-    id: str = ""
-    type: str = "message"
-    action: str = ""
+    id: Id = ""
+    type: Kind = "message"
+    action: Kind = ""
     title: str = ""
     date: str = ""
     date_unixtime: str = ""
     text: Any = None
     text_entities: Any = None
     rich_message: Any = None
-    reply_to_message_id: str = ""
-    reply_to_peer_id: str = ""
+    reply_to_message_id: Id = ""
+    reply_to_peer_id: Id = ""
     reactions: list[_Reaction] = Field(default_factory=list)
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple, TextIO
 
 from tactful.errors import TactfulError
 from tactful.logs.entry import Entry
-from tactful.logs.limits import MAX_RECORD_CHARS, MAX_TITLE_LINES, TOO_LONG, lines_of
+from tactful.logs.limits import TEXT_TOO_LONG, lines_of
 from tactful.logs.words import any_of
-from tactful.state.event import MAX_NAME_CHARS
+from tactful.state.event import MAX_NAME_CHARS, MAX_TEXT_CHARS
 
 # iOS puts this before everything that the app wrote itself, whatever the language.
 _MARK = "\N{LEFT-TO-RIGHT MARK}"
@@ -33,8 +33,8 @@ _LAYOUTS = [
         rf"\[(?P<at>{_CLOCK}, (?P<day>{_DATE}))\]\s*",  # copied from WhatsApp Web
     )
 ]
-# A name may hold a colon, and a notice may hold a time or a link.
-_AUTHORS = [re.compile(rf"(.{{1,{MAX_NAME_CHARS}}}?){colon}") for colon in (r":(?:\s|$)", r":(?!//|\d)")]
+# A name may hold a smiley, and a notice may hold a time or a link.
+_AUTHORS = [re.compile(rf"(.{{1,{MAX_NAME_CHARS}}}?){colon}") for colon in (r":(?:\s|$)", r"(?<!\s):(?![/()\d])")]
 _OPEN_QUOTE = re.compile(r"""^[^"]*\s"[^"]*$|\s“[^”]*$|\s«[^»]*$""")
 _PHONE = re.compile(r"\+[\d ()-]+")
 
@@ -57,8 +57,8 @@ class _Message(NamedTuple):
     """`None` for one of the app's notices."""
 
 
-def is_export(text: TextIO) -> bool:
-    return any(map(_layout, islice(lines_of(text), MAX_TITLE_LINES)))
+def starts_within(text: TextIO, lines: int) -> bool:
+    return any(map(_layout, islice(lines_of(text), lines)))
 
 
 def read(text: TextIO, file_name: str) -> Iterator[Entry]:
@@ -89,7 +89,7 @@ def _layout(line: str) -> re.Match[str] | None:
 def _messages(text: TextIO) -> Iterator[_Message]:
     authors: dict[str, str] = {}
     for number, start, lines in _blocks(text):
-        author, body = _split_author(start.string[start.end() :].rstrip("\n"), authors)
+        author, body = _split_author(start.string[start.end() :].rstrip(), authors)
         spoken = _spoken("\n".join([body, *lines]), attachment=start.string.startswith(_MARK)) if author else None
         yield _Message(number, start["at"], author, spoken)
 
@@ -114,8 +114,8 @@ def _blocks(text: TextIO) -> Iterator[tuple[int, re.Match[str], list[str]]]:
                 _logger.warning(
                     "line %d: read as part of the message above, as its time is written differently", number
                 )
-            if (size := size + len(line)) > MAX_RECORD_CHARS:
-                raise TactfulError(f"line {block[0]}: the message is {TOO_LONG}")
+            if (size := size + len(line)) > MAX_TEXT_CHARS:
+                raise TactfulError(f"line {block[0]}: {TEXT_TOO_LONG}")
             block[2].append(line.rstrip())
     if block:
         yield block
@@ -148,16 +148,20 @@ def _spoken(body: str, *, attachment: bool) -> str | None:
     first, _, caption = plain.partition("\n")
     if _WIDGET.fullmatch(first.strip()) and caption:
         return ""
-    if len(first) <= _LONGEST_LABEL and _PLACEHOLDER.fullmatch(first.strip()):
+    if _is_placeholder(first) or _is_placeholder(_without_suffix(first)):
         return _without_suffix(caption)
     if body.startswith(_MARK):
         return "" if attachment else None
     if _NOTICE.match(plain):
         return None
     words, mark, label = body.rpartition(_MARK)
-    if mark and (attachment or _PLACEHOLDER.fullmatch(label[:_LONGEST_LABEL])):
+    if mark and (attachment or _is_placeholder(label)):
         plain = _INVISIBLE.sub("", words)
     return _without_suffix(plain)
+
+
+def _is_placeholder(line: str) -> bool:
+    return len(line) <= _LONGEST_LABEL and _PLACEHOLDER.fullmatch(line.strip()) is not None
 
 
 def _without_suffix(text: str) -> str:
