@@ -12,6 +12,7 @@ from tactful.model import Asking
 from tactful.setup import Setup
 from tactful.state.schema import State
 from tactful.state.turn import note
+from tactful.tracing import label_run
 
 SetupOf = Callable[[RunnableConfig], Setup]
 
@@ -31,8 +32,8 @@ class Node(Runnable[State, State]):
                 while True:
                     call = result.send(call.run(config or {}))
             except StopIteration as done:
-                return self._signed(done.value)
-        return self._signed(result)
+                return self._signed(done.value, config or {})
+        return self._signed(result, config or {})
 
     async def ainvoke(self, input: State, config: RunnableConfig | None = None, **_: Any) -> State:
         result = self._function(input, self._setup_of(config or {}))
@@ -42,10 +43,12 @@ class Node(Runnable[State, State]):
                 while True:
                     call = result.send(await call.arun(config or {}))
             except StopIteration as done:
-                return self._signed(done.value)
-        return self._signed(result)
+                return self._signed(done.value, config or {})
+        return self._signed(result, config or {})
 
-    def _signed(self, update: State) -> State:
+    def _signed(self, update: State, config: RunnableConfig) -> State:
+        if "decision" in update:
+            label_run(config, update["decision"])
         return {**update, "turn": note(update.get("turn", {}), {"path": [self.get_name()]})}
 
 

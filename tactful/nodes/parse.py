@@ -9,10 +9,14 @@ from tactful.rules import hearing
 from tactful.rules.outcome import conclude
 from tactful.setup import Setup
 from tactful.state.event import Event, seconds
+from tactful.state.history import HISTORY_LINES
 from tactful.state.intake import new_events, wake_time, wall_clock
-from tactful.state.memory import Memory, blank, check_format
+from tactful.state.memory import Memory, blank, check_format, remember
 from tactful.state.schema import State, combine
 from tactful.state.turn import ignore
+
+_Item = Event | float | None
+"""An event, the time of a wake-up, or nothing new."""
 
 
 def parse(state: State, setup: Setup) -> State:
@@ -20,11 +24,15 @@ def parse(state: State, setup: Setup) -> State:
     check_format(memory)
     follows = "inbox" in state
     # Once the input is used up, what has fallen due is taken up at the same moment.
-    item, *inbox = (state["inbox"] or [memory["clock"]]) if follows else _inbox(state, memory, setup)
+    items = (state["inbox"] or [memory["clock"]]) if follows else _inbox(state, memory, setup)
+    if not state.get("memory"):
+        memory, items = _caught_up(items, setup)
+    item, *inbox = items
     if isinstance(item, Event):
-        update = _take(item, memory, setup, more=bool(inbox))
+        update = _take(item, memory, setup, past=bool(inbox) and item.is_by(setup.persona))
     elif item is None:
-        update = {"turn": {"kind": "duplicate", "now": memory["clock"]} | ignore("There is nothing new to read.")}
+        now = memory["clock"] or wall_clock()
+        update = {"turn": {"kind": "duplicate", "now": now} | ignore("There is nothing new to read.")}
     else:
         now = max(item, memory["clock"])
         update = {"turn": {"kind": "wake", "now": now}, "memory": {"clock": now}}
@@ -34,26 +42,36 @@ def parse(state: State, setup: Setup) -> State:
     return update
 
 
-def _inbox(state: State, memory: Memory, setup: Setup) -> list[Event | float | None]:
+def _inbox(state: State, memory: Memory, setup: Setup) -> list[_Item]:
     message, wake, messages = state.get("message"), state.get("wake"), state.get("messages", [])
     if not (message or wake or messages):
         raise TactfulError('the input needs "message" (a log line), "wake" (a time) or "messages"')
-    events = [Event.of(message)] if message else new_events(messages, memory["seen"], setup.persona)
+    events = [Event.of(message)] if message else new_events(messages, memory["seen"], setup.persona, strict=not wake)
     if wake:
-        return [*events, wake_time(wake, setup.persona)]
+        news = (event for event in events if event.edited or event.id not in memory["seen"])
+        return [*news, wake_time(wake, setup.persona)]
     return [*events] or [wall_clock() if memory["held"] else None]
 
 
-def _take(event: Event, memory: Memory, setup: Setup, more: bool) -> State:
-    own = event.is_by(setup.persona)
+def _caught_up(items: list[_Item], setup: Setup) -> tuple[Memory, list[_Item]]:
+    """Joining a chat that has a past: what came before the last reply is context, never to be answered or counted."""
+    events = [item for item in items if isinstance(item, Event)]
+    last_reply = max((index for index, event in enumerate(events) if event.is_by(setup.persona)), default=0)
+    memory = blank()
+    for event in events[:last_reply][-HISTORY_LINES:]:
+        memory = remember(memory, _take(event, memory, setup, past=True).get("memory", {}))
+    people = {key: person | {"session": None} for key, person in memory["people"].items()}
+    return remember(memory, {"people": people}), items[last_reply:]
+
+
+def _take(event: Event, memory: Memory, setup: Setup, past: bool) -> State:
+    """A `past` event with no time leaves the clock alone: a host's reply only comes back with the next message."""
     if event.at:
-        at = seconds(event.at, setup.persona.timezone)
-    elif own and more and memory["clock"]:
-        at = memory["clock"]  # A host's reply comes back with the next message, but was said before it.
+        now = max(seconds(event.at, setup.persona.timezone), memory["clock"])
     else:
-        at = wall_clock()
+        now = memory["clock"] if past else max(wall_clock(), memory["clock"])
     event = event if event.id else event.model_copy(update={"id": uuid4().hex})
-    return hearing.hear(event, memory, setup, max(at, memory["clock"]), own)
+    return hearing.hear(event, memory, setup, now, event.is_by(setup.persona))
 
 
 def _opening(state: State, memory: Memory, setup: Setup) -> State:

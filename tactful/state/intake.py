@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Any
 from uuid import NAMESPACE_OID, uuid5
 
@@ -16,7 +17,9 @@ from tactful.state.memory import RECENT_IDS
 
 UNNAMED_AUTHOR = "user"
 SENT_ID_PREFIX = "tactful-"
+LOOK_BACK = 4
 
+_Speech = tuple[int, str, BaseMessage]
 _TIME: TypeAdapter[datetime] = TypeAdapter(Time)
 log = logging.getLogger("tactful")
 
@@ -34,33 +37,61 @@ def wake_time(wake: Any, persona: Persona) -> float:
         raise TactfulError(f'wake: {wake!r:.60} is not "now" or a time such as "2026-03-02T12:00:00Z"') from None
 
 
-def new_events(messages: Sequence[Any], seen: Sequence[str], persona: Persona) -> list[Event]:
-    """The speech in a host's list that comes after the last message already seen, oldest first."""
-    known = set(seen)
-    events: dict[str, Event] = {}
-    for last, id_, message in _speech_backwards(messages):
-        if id_ in known and not _fields(message).get("edited"):
-            break
+def as_message(item: Any) -> BaseMessage:
+    if isinstance(item, BaseMessage):
+        return item
+    try:
+        return convert_to_messages([item])[0]
+    except (ValueError, TypeError, KeyError, NotImplementedError):
+        raise TactfulError('messages: each must be a LangChain message, or a dict with "role" and "content"') from None
+
+
+def new_events(messages: Sequence[Any], seen: Sequence[str], persona: Persona, strict: bool) -> list[Event]:
+    """The speech in a list that has not been read yet, oldest first.
+
+    A malformed message stays in a host's list and must not block every later turn: it raises only when it is the last
+    one and `strict` is set.
+    """
+    events: dict[tuple[str, bool], Event] = {}
+    for index, id_, message in reversed(_unread(messages, set(seen))):
         try:
-            events.setdefault(id_, _event(message, id_, persona))
+            event = _event(message, id_, persona)
         except TactfulError as error:
-            if last:
+            if strict and index == len(messages) - 1:
                 raise
-            # It stays in the host's list, and must not block every later turn.
             log.warning("skipped %s", error)
-        if id_ in known or len(events) == RECENT_IDS:
-            break
-    return list(reversed(events.values()))
+        else:
+            events.setdefault((id_, event.edited), event)
+    return list(events.values())
 
 
-def _speech_backwards(messages: Sequence[Any]) -> Iterator[tuple[bool, str, BaseMessage]]:
+def _unread(messages: Sequence[Any], seen: set[str]) -> list[_Speech]:
+    """Newest first. It looks a little past the last one read, which may be a repeat delivered after a new one."""
+    unread: list[_Speech] = []
+    passed: list[_Speech] = []
+    read = 0
+    for index, id_, message in islice(_speech_backwards(messages), RECENT_IDS):
+        edited = _fields(message).get("edited")
+        if id_ not in seen or (edited and not read):
+            (passed if read else unread).append((index, id_, message))
+        elif not edited:
+            # What lies before every message already read is no news: a host's summary, or history from before.
+            unread, passed, read = unread + passed, [], read + 1
+            if read == LOOK_BACK:
+                break
+    return unread
+
+
+def _speech_backwards(messages: Sequence[Any]) -> Iterator[_Speech]:
     for index in reversed(range(len(messages))):
-        [message] = convert_to_messages([messages[index]])
+        message = as_message(messages[index])
         spoken = isinstance(message, AIMessage) and not message.tool_calls and bool(message.text)
         if spoken or isinstance(message, HumanMessage):
-            # With no id, a message is known by its place in the list.
-            id_ = _fields(message).get("id") or message.id or uuid5(NAMESPACE_OID, f"{index} {message.text!a}")
-            yield index == len(messages) - 1, str(id_), message
+            id_ = _fields(message).get("id")
+            if id_ in (None, ""):
+                # With no id, a message is known by its place in the list.
+                id_ = message.id or uuid5(NAMESPACE_OID, f"{index} {message.text!a}")
+            yield index, str(id_), message
 
 
 def _fields(message: BaseMessage) -> dict[str, Any]:
