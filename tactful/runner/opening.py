@@ -1,0 +1,33 @@
+"""From the name of a database to a store."""
+
+import asyncio
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from tactful.errors import TactfulError
+from tactful.runner.sqlite import SqliteStore
+from tactful.runner.store import Store
+
+POSTGRES_SCHEMES = ("postgresql://", "postgres://")
+
+
+def data_file(name: str) -> Path:
+    return user_data_path("tactful", appauthor=False) / f"{name}.db"
+
+
+async def open_store(database: str | Path | None, *, create: bool = True) -> Store:
+    if str(database).startswith(POSTGRES_SCHEMES):
+        return await _open_postgres(str(database), create)
+    if "://" in str(database) or database == ":memory:":
+        raise TactfulError("the database must be a file's path, or a URL that begins with postgresql://")
+    path = Path(database).expanduser() if database else data_file("bot")
+    return await asyncio.to_thread(SqliteStore, path, create)
+
+
+async def _open_postgres(url: str, create: bool) -> Store:
+    try:
+        from tactful.runner.postgres import PostgresStore
+    except ImportError as error:
+        raise TactfulError(f"Postgres needs the extra: pip install 'tactful[postgres]' ({error})") from None
+    return await asyncio.to_thread(PostgresStore, url, create)
