@@ -1,6 +1,8 @@
 """Who the agent is: the operator's settings, from Python or a TOML file."""
 
+import re
 import tomllib
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -47,11 +49,35 @@ _YEAR_MINUTES = 365 * 24 * 60
 
 
 def _known_zone(name: str) -> str:
-    try:
+    with suppress(KeyError, ValueError, OSError):
         return ZoneInfo(name).key
-    except (KeyError, ValueError, OSError):
-        close = get_close_matches(name.title(), available_timezones(), n=1, cutoff=0.5) or ["Europe/Berlin"]
-        raise ValueError(f"{name!r} is not an IANA time zone (did you mean {close[0]!r}?)") from None
+    zones = {zone.casefold(): zone for zone in available_timezones()}
+    if name.casefold() in zones:
+        return zones[name.casefold()]
+    # Only cities are suggested: the sign of "Etc/GMT+3" is the opposite of "UTC+3".
+    cities = {key.rpartition("/")[2]: zone for key, zone in zones.items() if "/" in key and "etc/" not in key}
+    close = get_close_matches(name.casefold().rpartition("/")[2], cities, n=1, cutoff=0.75)
+    hint = f"did you mean {cities[close[0]]!r}?" if close else "name a city, such as 'Europe/Berlin'"
+    raise ValueError(f"{name!r} is not an IANA time zone ({hint})")
+
+
+def _language_code(code: str) -> str:
+    if not (code.isascii() and code.isalpha() and len(code) in (2, 3)):
+        raise ValueError(f"{code!r} is not a language code such as 'en' or 'ru'")
+    return code.lower()
+
+
+def _lowered(value: Any) -> Any:
+    return value.lower() if isinstance(value, str) else value
+
+
+def _split_at_commas(words: Any) -> Any:
+    """`"tea, chess"` and `["tea, chess"]` both mean `["tea", "chess"]`."""
+    items = [words] if isinstance(words, str) else words
+    if not isinstance(items, list | tuple):
+        return words
+    parts = (part for item in items for part in (item.split(",") if isinstance(item, str) else [item]))
+    return [part for part in parts if not isinstance(part, str) or part.strip()]
 
 
 def _readable_hours(hours: str) -> str:
@@ -68,6 +94,8 @@ def _by_role(key: str, description: str, **bounds: Any) -> Any:
 
 
 Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Words = Annotated[list[Word], BeforeValidator(_split_at_commas)]
+Language = Annotated[Word, AfterValidator(_language_code)]
 Zone = Annotated[Word, AfterValidator(_known_zone)]
 Hours = Annotated[
     Word,
@@ -75,6 +103,9 @@ Hours = Annotated[
     AfterValidator(_readable_hours),
 ]
 Seconds = Annotated[float, Field(ge=0, le=86_400)]
+Delay = Annotated[
+    tuple[Seconds, Seconds], BeforeValidator(lambda delay: (delay, delay) if isinstance(delay, int | float) else delay)
+]
 Weight = Annotated[float, Field(ge=0, le=3)]
 
 
@@ -133,21 +164,23 @@ class Persona(_Settings):
     """Who the agent is and how it behaves."""
 
     name: Word = Field("Tactful", description="What people call it.")
-    aliases: list[Word] = Field([], description="Other names and tags that it answers to.")
+    aliases: Words = Field([], description="Other names and tags that it answers to.")
     id: Word | None = Field(None, description="Its own author_id on the platform, if its messages carry one.")
-    role: RoleName = Field("member", description="Sets the defaults for delay, retreat and session length.")
+    role: Annotated[RoleName, BeforeValidator(_lowered)] = Field(
+        "member", description="Sets the defaults for delay, retreat and session length."
+    )
     about: str = Field("", description="Who it is, in a sentence or two.")
     notes: str = Field("", description="The local facts that it knows. It invents no others.")
-    language: Word = Field("en", description="The language of its fixed lines when the person's is not known.")
+    language: Language = Field("en", description="The language of its fixed lines when the person's is not known.")
 
     timezone: Zone = Field("UTC", description="The IANA zone of its active hours.")
     active_hours: Hours | None = Field(None, description='Such as "09:00-23:00". None set means always awake.')
     strict_hours: bool = Field(False, description="End an open session with a fixed notice when the hours end.")
     user_timezone: Zone | None = Field(None, description="The person's IANA zone, for the late-hour goodbye.")
 
-    interests: list[Word] = Field([], description="Built-in topics by English or Russian name, or any words.")
-    banned_topics: list[Word] = Field([], description="Topics that it never answers and never shows to a model.")
-    topic_keywords: dict[Word, list[Word]] = Field({}, description="Your own words for an interest or banned topic.")
+    interests: Words = Field([], description="Built-in topics by English or Russian name, or any words.")
+    banned_topics: Words = Field([], description="Topics that it never answers and never shows to a model.")
+    topic_keywords: dict[Word, Words] = Field({}, description="Your own words for an interest or banned topic.")
     banned_users: list[Word] = Field([], description="Names, handles or ids that it ignores.")
 
     autonomy: float = Field(0.8, ge=0, le=1, description="Under 0.1 it says nothing at all.")
@@ -156,7 +189,7 @@ class Persona(_Settings):
     discussion_tendency: float = _by_role("discussion_tendency", "Its taste for an argument.", ge=0, le=1)
     only_when_addressed: bool = _by_role("only_when_addressed", "Never speak or react unprompted.")
     reactions: bool = Field(True, description="Whether the channel supports emoji reactions.")
-    delay_seconds: tuple[Seconds, Seconds] = _by_role("delay_seconds", "The least and most wait before a reply.")
+    delay_seconds: Delay = _by_role("delay_seconds", "The least and most wait before a reply.")
 
     silent_retreat: bool = _by_role("silent_retreat", 'Leave a bare "ok" unanswered.')
     late_hour: bool = _by_role("late_hour", "Suggest sleep between 01:00 and 05:00 in user_timezone.")
@@ -170,7 +203,7 @@ class Persona(_Settings):
     style: Style = Style()
     weights: Weights = Weights()
     thresholds: Thresholds = Thresholds()
-    lines: dict[Word, Lines] = Field({}, description="Its own fixed lines, by language code.")
+    lines: dict[Language, Lines] = Field({}, description="Its own fixed lines, by language code.")
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -210,14 +243,24 @@ class Persona(_Settings):
     def load(cls, path: str | Path) -> "Persona":
         """Read a TOML file."""
         try:
-            keys = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+            text = Path(path).read_text(encoding="utf-8-sig")
+            keys = tomllib.loads(text)
         except OSError as error:
             raise TactfulError(f"{path}: {error.strerror}") from None
         except UnicodeDecodeError:
             raise TactfulError(f"{path}: not UTF-8 text; save it as UTF-8") from None
         except tomllib.TOMLDecodeError as error:
-            raise TactfulError(f"{path}: not valid TOML: {error}") from None
+            raise TactfulError(f"{path}: not valid TOML: {error}{_line_at_fault(text, error)}") from None
+        if not keys:
+            raise TactfulError(f"{path}: it sets nothing; `tactful init` writes a file to start from")
         return cls.of(keys, str(path))
+
+
+def _line_at_fault(text: str, error: tomllib.TOMLDecodeError) -> str:
+    if not (place := re.search(r"at line (\d+)", str(error))):
+        return ""
+    line = text.split("\n")[int(place[1]) - 1]
+    return f': {line[:80]!r}. Text takes straight "quotes", and true and false are lower-case'
 
 
 def fold_name(name: str) -> str:

@@ -80,7 +80,9 @@ def _write(model: Model, state: State, setup: Setup) -> Asking[tuple[str | None,
         ending = answer.value.response_metadata
         cut_off = (ending.get("finish_reason") or ending.get("stop_reason") or ending.get("done_reason")) in _OUT_OF_TOKENS
         draft, notes = answer.value.text, answer.notes
-    if text := clean(draft, setup.persona, closing=bool(turn.get("exit")), cut_off=cut_off):
+    text = clean(draft, setup.persona, closing=bool(turn.get("exit")), cut_off=cut_off)
+    parrots = any(line.get("asks") and line["text"] == text for line in held["lines"])
+    if text and not parrots:
         return text, notes
     cause = CUT_OFF if cut_off else "nothing in it was fit to post"
     return None, notes | {"errors": [f"reply failed: {cause}"]}

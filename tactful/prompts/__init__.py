@@ -48,4 +48,4 @@ def _transcript(history: Sequence[Line], held: Held, lines: int) -> Iterator[str
         else:
             yield _quoted(speaker | {"text": line["text"][:CONTEXT_CHARS]})
     if not held["message"]["text"]:
-        yield _quoted({"from": held["message"]["author"], "text": None, "answer": True})
+        yield _quoted({"from": held["message"]["author"], "text_not_shown": True, "answer": True})

@@ -96,8 +96,8 @@ def test_an_unprompted_reply_is_dropped_when_the_model_cannot_help():
 
 
 def test_a_failed_reply_posts_nothing_and_stays_owed():
-    [row] = private(ASK, model=ScriptedModel(script={"reply": [RuntimeError("sk-secret"), "NO_REPLY", REPLY]}))
-    assert (row.text, row.sent_at, row["llm_calls"]) == (REPLY, 2 + 15 + 60, 3)
+    [row] = private(ASK, model=ScriptedModel(script={"reply": [RuntimeError("sk-secret"), "NO_REPLY", ASK, REPLY]}))
+    assert (row.text, row.sent_at, row["llm_calls"]) == (REPLY, 2 + 15 + 60 + 300, 4)
     assert "secret" not in json.dumps(row)
 
 

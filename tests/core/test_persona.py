@@ -20,7 +20,11 @@ from tactful import Persona, TactfulError
         ("delay_seconds = [60, 5]", "delay_seconds: the least wait comes first"),
         ("thresholds = { respond = 0.2 }", "react (0.3) must not be above respond (0.2)"),
         ('topic_keywords = { tea = ["oolong"] }', "'tea' is in neither interests nor banned_topics"),
-        ('name = "Mira"\nrole = member', "line 2"),
+        ('name = "Mira"\nrole = member', "(at line 2, column 8): 'role = member'"),
+        ('timezone = "UTC+3"', "name a city"),
+        ('language = "Russian"', "not a language code"),
+        ("[style]\nautonomy = 1", "'autonomy' does not belong in [style]"),
+        ("# nothing yet", "it sets nothing"),
     ],
 )
 def test_a_bad_persona_names_the_file_the_key_and_the_cause(tmp_path, toml, message):
@@ -34,6 +38,20 @@ def test_a_file_saved_on_windows_reads_like_a_clean_one(tmp_path):
     file = tmp_path / "p.toml"
     file.write_bytes('name = "Мира"\r\nrole = "coach"\r\n'.encode("utf-8-sig"))
     assert Persona.load(file) == Persona(name="Мира", role="coach")
+
+
+def test_settings_as_people_type_them_mean_what_they_seem_to():
+    typed = Persona(
+        role="Coach", timezone="europe/berlin", aliases="Мира", interests=["tea, chess"], delay_seconds=5, language="RU"
+    )
+    assert typed == Persona(
+        role="coach",
+        timezone="Europe/Berlin",
+        aliases=["Мира"],
+        interests=["tea", "chess"],
+        delay_seconds=(5, 5),
+        language="ru",
+    )
 
 
 @pytest.mark.parametrize(
