@@ -1,7 +1,7 @@
 """Questions, closings and the other acts, on public dev data and on kept-back examples."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from evals.task import Case, Task, has
 from tactful.reading.acts import Acts, read_acts
 from tactful.reading.text import Text
 from tactful.state.history import OWN, Line
-from training.corpora import KEPT_BACK_EXAMPLES, Row, load, written
+from training.corpora import KEPT_BACK_EXAMPLES, lines_of, load, written
 
 _FAREWELL = r"bye|goodbye|good night|see you|пока|до свидания|до встречи|до завтра|спокойной ночи"
 _CLOSING = rf"^[^?]*\b({_FAREWELL}|thanks|thank you|that's all|that is all|спасибо|благодарю)\b[^?]*$"
@@ -77,15 +77,11 @@ def _farewells(corpora: Path) -> Iterator[Case]:
 
 def _unmarked(corpus: str, corpora: Path) -> Iterator[Case]:
     """Single sentences with the last mark removed; the writer's own "?" is the label. At most a third ask."""
-    whole = [text for text in _texts(load(corpora, corpus, "dev")) if re.fullmatch(r"[^.!?]{3,}[.!?]+", text)]
+    whole = [text for text in lines_of(load(corpora, corpus, "dev")) if re.fullmatch(r"[^.!?]{3,}[.!?]+", text)]
     statements, questions = [text for text in whole if "?" not in text], [text for text in whole if "?" in text]
     for text in statements + questions[: len(statements) // 2]:
         bare = text.rstrip(".!? ")
         yield Case(bare, "?" in text, has(_KEYWORDS["question"], bare), _read(bare).question)
-
-
-def _texts(rows: list[Row]) -> Iterable[str]:
-    return (line["text"] for row in rows for line in row.get("messages") or row.get("turns") or [row])
 
 
 def _kept_back(label: str, language: str, _: Path) -> Iterator[Case]:

@@ -13,7 +13,7 @@ from tactful.state.history import OWN, Line
 from training import questions
 from training.corpora import Row, Written, load, written
 from training.linear import SEED, Example, fit, save
-from training.typing_styles import retyped
+from training.typing_styles import led_in, retyped
 
 HEADS = (*ACTS, "filler")
 MAX_FEATURES = 70_000
@@ -60,7 +60,7 @@ def _written(random: Random) -> Iterator[Sample]:
     for text, labels, language in written("acts"):
         yield Sample(text, _only(labels), _WRITTEN_WEIGHT)
         yield Sample(retyped(text, random), _only(labels))
-        yield Sample(retyped(questions.led_in(text, language, random), random), _only(labels))
+        yield Sample(retyped(led_in(text, language, random), random), _only(labels))
     for text, _, _ in written("questions") + written("intents"):
         yield Sample(retyped(text, random), _unless_in_formulas(text), _WRITTEN_WEIGHT / 2)
     for text, labels, _ in written("intents"):

@@ -30,6 +30,11 @@ def load(corpora: Path, name: str, split: Literal["train", "dev"]) -> list[Row]:
         raise TactfulError(f"{path}: {error.strerror}; docs/reading.md lists the corpora") from None
 
 
+def lines_of(rows: list[Row]) -> list[str]:
+    """The text of every row, turn or message."""
+    return [line["text"] for row in rows for line in row.get("messages") or row.get("turns") or [row]]
+
+
 def written(name: str, folder: Path = TRAINING_EXAMPLES) -> list[Written]:
     """The examples in `<folder>/<language>/<name>.txt`, in every language.
 

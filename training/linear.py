@@ -22,6 +22,8 @@ class Example(NamedTuple):
     labels: Mapping[str, bool]
     """By head. A head that is not named here does not learn from this example."""
     weight: float = 1.0
+    value: float | None = None
+    """The value of each feature, where a cue must count the same in a text of any length."""
 
 
 class Head(NamedTuple):
@@ -39,7 +41,7 @@ def fit(examples: Sequence[Example], head: str, c: float = 10.0, contrast: float
     """
     labelled = [example for example in examples if head in example.labels]
     truth = np.array([example.labels[head] for example in labelled])
-    matrix = _matrix([example.features for example in labelled])
+    matrix = _matrix(labelled)
     used = np.flatnonzero(matrix.getnnz(axis=0) >= min_count)
     matrix = matrix[:, used]
     stretch = np.abs(np.log(_shares(matrix[truth]) / _shares(matrix[~truth]))) ** contrast
@@ -71,9 +73,10 @@ def save(name: str, heads: Mapping[str, Head], max_features: int = 100_000, fold
     return unfinished.replace(path)
 
 
-def _matrix(rows: Sequence[Features]) -> csr_matrix:
+def _matrix(examples: Sequence[Example]) -> csr_matrix:
+    rows = [example.features for example in examples]
     sizes = [len(row) for row in rows]
-    values = np.repeat([feature_value(row) for row in rows], sizes)
+    values = np.repeat([example.value or feature_value(example.features) for example in examples], sizes)
     return csr_matrix((values, np.concatenate(rows), np.cumsum([0, *sizes])), shape=(len(rows), FEATURE_SPACE))
 
 

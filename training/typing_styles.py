@@ -1,6 +1,9 @@
 """Retypes a clean example the way people type in a chat."""
 
+from functools import cache
 from random import Random
+
+from training.corpora import written
 
 _ENDINGS = ("", "", "", ".", "!", "!!", ")", "))", "...", " :)", " 🙂", " 👍")
 _NO_COMMAS, _TYPO = 0.5, 0.15
@@ -16,6 +19,16 @@ def retyped(text: str, random: Random) -> str:
     if random.random() < _TYPO and len(words[place]) >= _TYPO_WORD_CHARS:
         words[place] = _misspelt(words[place], random)
     return " ".join(words) + random.choice(_ENDINGS)
+
+
+def led_in(text: str, language: str, random: Random) -> str:
+    """The text after a word that changes nothing, such as "well"."""
+    return random.choice(_lead_ins(language)) + random.choice((", ", " ")) + text
+
+
+@cache
+def _lead_ins(language: str) -> list[str]:
+    return [example.text for example in written("lead_ins") if example.language == language]
 
 
 def _misspelt(word: str, random: Random) -> str:

@@ -1,9 +1,9 @@
 """What a message does: asks, greets, thanks, takes leave, reports success, takes a question back or just nods."""
 
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from tactful.reading.formulas import BREAK, LAUGHTER, Formulas
+from tactful.reading.formulas import BREAK, CONTENT, LAUGHTER, Formulas
 from tactful.reading.linear import model, sureness
 from tactful.reading.questions import question_chance
 from tactful.reading.text import OTHER_LANGUAGE, Features, Text, hashed, joined
@@ -27,6 +27,7 @@ _BY_FORMULA = 0.98
 _UNREADABLE = 0.4
 _COURTESY_WORDS = 5
 """A goodbye or thanks with more words of its own than this is more than a pleasantry."""
+_QUESTION_CHARS = 80
 _CONTENT_BANDS = (0, 1, 2, 3, 3, 4, 4, 4, 5)
 
 
@@ -44,11 +45,11 @@ class Acts(NamedTuple):
     confidence: dict[str, float]
 
 
-def read_acts(text: Text, answering: Line | None = None) -> Acts:
+def read_acts(text: Text, answering: Line | None = None, addressed: bool = True) -> Acts:
     """Read `text`, which follows the persona's line `answering`, if any."""
     formulas = Formulas.of(text)
     asked = asked_in(answering)
-    question = question_chance(text, formulas)
+    question = question_chance(text, formulas, addressed)
     chances = _by_model(text, formulas, asked) if formulas.content else _by_formulas(text, formulas, asked)
     for closing in ("solved", "filler"):
         chances[closing] = min(chances[closing], 1 - question)
@@ -70,17 +71,16 @@ def asked_in(line: Line | None) -> str:
     return "more" if "offers_more" in kinds else "result" if kinds & {"checks_result", "solved"} else "other"
 
 
-_QUESTION_CHARS = 80
-
-
 def features(text: Text, formulas: Formulas, asked: str) -> Features:
     """The text's own features, with the order of its formulas, how much else it holds, and what it answers."""
     band = _CONTENT_BANDS[min(formulas.content, len(_CONTENT_BANDS) - 1)]
     shape = ["^", *(kind for before, kind in pairwise(["", *formulas.shape]) if kind != before), "$"]
     unbroken = [kind for kind in shape if kind != BREAK]
     names = [f"content {band}", f"asked {asked}", f"asked {asked} {shape[1]}", f"asked {asked} {band}"]
-    for kind in formulas.kinds:
+    kinds = sorted(set(formulas.shape) - {BREAK, CONTENT})
+    for kind in kinds:
         names += f"kind {kind}", f"kind {kind} {band}", f"kind {kind} {asked}"
+    names += [f"both {a} {b}" for a, b in combinations(kinds, 2)]
     names += [f"order {a} {b}" for a, b in pairwise(unbroken)]
     names += [f"order {a} {b} {c}" for a, b, c in zip(shape, shape[1:], shape[2:], strict=False)]
     return joined(text.features, hashed(names))

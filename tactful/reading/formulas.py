@@ -21,7 +21,7 @@ _UNFINISHED = ""
 
 class Formulas(NamedTuple):
     shape: list[str]
-    """The kind of each phrase or other word in turn, with `BREAK` for punctuation between them and no glue."""
+    """The kind of each phrase, or the hint in each other word, with `BREAK` for punctuation and without glue."""
     kinds: frozenset[str]
     """The kinds of formula in it."""
     content: int
@@ -30,23 +30,31 @@ class Formulas(NamedTuple):
     @classmethod
     def of(cls, text: Text) -> "Formulas":
         words: list[str] = []
+        stems = []
         after_mark = set()
         for token in text.parsed:
             if token.is_word or token.form == LINK:
                 words.append(token.form.replace("'", ""))
+                stems.append(token.stem)
             else:
                 after_mark.add(len(words))
         shape: list[str] = []
-        start = 0
+        kinds = set()
+        start = content = 0
         while start < len(words):
             if start in after_mark and shape and shape[-1] != BREAK:
                 shape.append(BREAK)
-            kind, start = _longest(words, start)
-            if kind != GLUE:
+            kind, end = _longest(words, start)
+            if kind == CONTENT:
+                shape.append(_hints().get(stems[start], CONTENT))
+                content += 1
+            elif kind != GLUE:
                 shape.append(kind)
+                kinds.add(kind)
+            start = end
         if shape and shape[-1] == BREAK:
             shape.pop()
-        return cls(shape, frozenset(shape) - {CONTENT, BREAK}, shape.count(CONTENT))
+        return cls(shape, frozenset(kinds), content)
 
 
 def spelled_out(pattern: str) -> Iterator[list[str]]:
@@ -79,6 +87,12 @@ def _phrases() -> dict[str, str]:
                 while (words := words[:-1]) and (beginning := " ".join(words)) not in phrases:
                     phrases[beginning] = _UNFINISHED
     return phrases
+
+
+@cache
+def _hints() -> dict[str, str]:
+    tables = (file["hints"] for file in by_language("formulas").values())
+    return {stem: hint for table in tables for hint, words in table.items() for stem in Text(words).stems}
 
 
 @cache

@@ -26,9 +26,10 @@ class Linear:
         self._rows = np.zeros(FEATURE_SPACE, np.int32)
         self._rows[known] = np.arange(1, len(known) + 1)
 
-    def logits(self, features: Features) -> dict[str, float]:
+    def logits(self, features: Features, value: float | None = None) -> dict[str, float]:
+        """By head, the log-odds of yes. Give `value` if the model was trained with one for every feature."""
         sums = self._weights.take(self._rows.take(features), axis=0).sum(axis=0).tolist()
-        value = feature_value(features)
+        value = value or feature_value(features)
         heads = zip(self.heads, sums, self._scales, self._biases, strict=True)
         return {head: total * scale * value + bias for head, total, scale, bias in heads}
 

@@ -40,7 +40,7 @@ class Reader:
         address = self._addressing.read(event, history, members, now)
         text = Text(address.body)
         feelings = read_feelings(text)
-        acts = read_acts(text, None if address.to_other else _answered(event, history))
+        acts = read_acts(text, None if address.to_other else _answered(event, history), address.addressed)
         # Calling someone by name alone is no nod, and a goodbye in a crisis must never close the talk.
         called = not text.words and address.body != event.text and not text.tokens
         may_close = not (feelings.crisis or called)
