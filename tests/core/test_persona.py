@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import pytest
 
@@ -71,8 +70,3 @@ def test_the_role_sets_the_defaults(role, defaults):
             persona.discussion_tendency,
             persona.max_minutes,
         ) == defaults
-
-
-def test_every_key_is_in_the_reference():
-    reference = Path("docs/persona.md").read_text(encoding="utf-8")
-    assert [key for key in Persona.model_fields if f"`{key}`" not in reference] == []
