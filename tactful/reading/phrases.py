@@ -6,7 +6,7 @@ of «сериал» and «сериала». So only inflection is undone, by the
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from typing import Generic, NamedTuple, TypeVar
 
 from tactful.reading.lexicon import by_language, merged
@@ -16,13 +16,18 @@ EXACT = "="
 """Before a listed word: this form only."""
 PREFIX = "*"
 """After a listed word: any word that starts so."""
+EITHER = "|"
+"""Between listed words: any of them."""
+NUMBER = "<number>"
+"""The one class of words that no language lists."""
 
 _NO_ENDING = "-"
 _SHORTEST_ROOT = 2
+_LONGEST_ACRONYM = 3
 _CACHED_WORDS = 10_000
 
 Value = TypeVar("Value")
-Pattern = Sequence[Iterable[str]]
+Pattern = Sequence[tuple[str, ...]]
 """For each word of a phrase, the keys that it answers to."""
 
 
@@ -32,26 +37,43 @@ class Match(NamedTuple, Generic[Value]):
     value: Value
 
 
+class _Node(Generic[Value]):
+    """The phrases that share a beginning."""
+
+    __slots__ = ("by_key", "children", "values")
+
+    def __init__(self) -> None:
+        self.values: list[Value] = []
+        self.children: dict[tuple[str, ...], _Node[Value]] = {}
+        self.by_key: dict[str, list[_Node[Value]]] = {}
+
+    def child(self, keys: tuple[str, ...]) -> "_Node[Value]":
+        if keys not in self.children:
+            self.children[keys] = _Node()
+            for key in keys:
+                self.by_key.setdefault(key, []).append(self.children[keys])
+        return self.children[keys]
+
+
 class Phrases(Generic[Value]):
     """Phrases, each with a value, found in time linear in the message."""
 
     def __init__(self, phrases: Iterable[tuple[Pattern, Value]]) -> None:
         _grammar()  # read now, so that a search opens no file
-        self._by_first_key: dict[str, list[tuple[Pattern, Value]]] = {}
+        self._root: _Node[Value] = _Node()
         for pattern, value in phrases:
-            for key in pattern[0] if pattern else ():
-                self._by_first_key.setdefault(key, []).append((pattern[1:], value))
-        self._first_keys = frozenset(self._by_first_key)
+            reduce(_Node.child, pattern, self._root).values.append(value)
 
-    def find(self, words: Sequence[str]) -> Iterator[Match[Value]]:
-        """Every match among `words_of` a text, overlapping ones too, from left to right."""
-        keys = [_keys(word) for word in words]
-        for start, first in enumerate(keys):
-            for key in first & self._first_keys:
-                for rest, value in self._by_first_key[key]:
-                    end = start + 1 + len(rest)
-                    if end <= len(keys) and not any(map(frozenset.isdisjoint, keys[start + 1 : end], rest)):
-                        yield Match(start, end, value)
+    def find(self, words: Iterable[str]) -> Iterator[Match[Value]]:
+        """Every match among `words_of` a text, overlapping ones too."""
+        begun: set[tuple[int, _Node[Value]]] = set()
+        for place, word in enumerate(words):
+            keys = _keys(word)
+            begun.add((place, self._root))
+            begun = {(start, child) for start, node in begun for key in keys for child in node.by_key.get(key, ())}
+            for start, node in begun:
+                for value in node.values:
+                    yield Match(start, place + 1, value)
 
 
 def words_of(text: Text) -> list[str]:
@@ -61,18 +83,20 @@ def words_of(text: Text) -> list[str]:
 
 
 def listed(phrase: str) -> Pattern:
-    """A phrase from a language file: folded, and in its dictionary form."""
-    return [(word,) for word in phrase.split()]
+    """A phrase from a language file: folded, in its dictionary form, with any `<class>` from `word_classes.toml`."""
+    return [tuple(word.split(EITHER)) for word in phrase.split()]
 
 
 def typed(phrase: str) -> Pattern:
     """A phrase as an operator types it: in any case and form, with `=word` and `word*` as in the language files."""
-    pattern: list[Iterable[str]] = []
+    pattern: list[tuple[str, ...]] = []
     for chunk in phrase.split():
         words = words_of(Text(chunk.removeprefix(EXACT)))
-        keys = [{EXACT + word} if chunk.startswith(EXACT) else dictionary_forms(word) for word in words]
+        # An acronym has no forms: «СВО» is not in «свои».
+        exact = chunk.startswith(EXACT) or (chunk.isupper() and len(chunk) <= _LONGEST_ACRONYM)
+        keys = [(EXACT + word,) if exact else tuple(sorted(dictionary_forms(word))) for word in words]
         if words and chunk.endswith(PREFIX):
-            keys[-1] = {words[-1] + PREFIX}
+            keys[-1] = (words[-1] + PREFIX,)
         pattern += keys
     return pattern
 
@@ -91,9 +115,11 @@ def dictionary_forms(word: str) -> set[str]:
 
 
 @lru_cache(_CACHED_WORDS)
-def _keys(word: str) -> frozenset[str]:
+def _keys(word: str) -> tuple[str, ...]:
+    forms = dictionary_forms(word)
+    classes = [NUMBER] if word.isdigit() else [name for name, words in _grammar().classes.items() if words & forms]
     prefixes = (word[:cut] + PREFIX for cut in range(_SHORTEST_ROOT, len(word) + 1))
-    return frozenset((EXACT + word, *dictionary_forms(word), *prefixes))
+    return (EXACT + word, *forms, *prefixes, *classes)
 
 
 class _Grammar(NamedTuple):
@@ -101,12 +127,13 @@ class _Grammar(NamedTuple):
     """By an inflected ending, the dictionary endings that it may stand for."""
     irregular: set[str]
     irregular_forms: dict[str, str]
+    classes: dict[str, set[str]]
     joiners: frozenset[str]
 
 
 @cache
 def _grammar() -> _Grammar:
-    grammar = _Grammar(defaultdict(list), set(), {}, frozenset(merged("forms", "joiners")))
+    grammar = _Grammar(defaultdict(list), set(), {}, defaultdict(set), frozenset(merged("forms", "joiners")))
     for file in by_language("forms").values():
         for ending, inflected in file["endings"].items():
             for other in inflected.split():
@@ -114,4 +141,7 @@ def _grammar() -> _Grammar:
         for word, forms in file["irregular"].items():
             grammar.irregular.add(word)
             grammar.irregular_forms.update(dict.fromkeys(forms.split(), word))
+    for file in by_language("word_classes").values():
+        for name, words in file.items():
+            grammar.classes[f"<{name}>"].update(words.split())
     return grammar

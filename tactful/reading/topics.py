@@ -7,20 +7,28 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tactful.persona import Persona
 from tactful.reading import vocabulary
+from tactful.reading.likeness import Likeness
 from tactful.reading.phrases import Match, Pattern, Phrases, listed, typed, words_of
 from tactful.reading.text import Text
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
 
-POINTS = {"sure": 3, "likely": 2, "hints": 1, "unrelated": 0}
-"""What an entry in each list of a topic's vocabulary is worth."""
-INTEREST_POINTS = 2
-BAN_POINTS = 3
+
+class Bar(NamedTuple):
+    """The evidence that a topic needs: points from its words, or else likeness by embeddings."""
+
+    points: int
+    likeness: float
+
+
+INTEREST = Bar(points=4, likeness=3.0)
+BAN = Bar(points=6, likeness=4.0)
 """A false ban silences an innocent question, so a ban takes more evidence than an interest."""
 
 _NEARBY_WORDS = 40
 """Evidence adds up only within this distance, or any long message would touch every topic."""
+_FEWEST_WORDS_TO_EMBED = 3
 _HANDLE = re.compile(r"@\w+")
 
 
@@ -36,16 +44,26 @@ class Topics:
     """Reads messages for one persona. Built once, then safe to share between threads."""
 
     def __init__(self, persona: Persona, embeddings: "Embeddings | None" = None) -> None:
-        self._needed = dict.fromkeys(persona.interests, INTEREST_POINTS)
-        self._needed |= dict.fromkeys(persona.banned_topics, BAN_POINTS)
-        self._phrases = Phrases(entry for topic in self._needed for entry in _entries(topic, persona))
+        self._bars = dict.fromkeys(persona.interests, INTEREST) | dict.fromkeys(persona.banned_topics, BAN)
+        self._likeness = None
+        if not self._bars:
+            return
+        self._phrases = Phrases(entry for topic in self._bars for entry in _evidence(topic, persona))
+        if embeddings is not None:
+            described = {topic: ", ".join([topic, *_keywords(topic, persona)]) for topic in self._bars}
+            self._likeness = Likeness(embeddings, described, vocabulary.built_in())
 
     def find(self, text: Text) -> list[str]:
         """The topics that `text` touches, spelled and ordered as in the persona."""
-        if not self._needed:
+        if not self._bars:
             return []
-        points = self._points(_without_handles(text))
-        return [topic for topic, needed in self._needed.items() if points.get(topic, 0) >= needed]
+        text = _without_handles(text)
+        found = {topic for topic, points in self._points(text).items() if points >= self._bars[topic].points}
+        if self._likeness and self._worth_embedding(text, found):
+            found |= {
+                topic for topic, like in self._likeness.of(text.raw).items() if like >= self._bars[topic].likeness
+            }
+        return [topic for topic in self._bars if topic in found]
 
     def _points(self, text: Text) -> dict[str, int]:
         matches = defaultdict(list)
@@ -53,18 +71,25 @@ class Topics:
             matches[match.value.topic].append(match)
         return {topic: _most_points_nearby(_counted(found)) for topic, found in matches.items()}
 
+    def _worth_embedding(self, text: Text, found: set[str]) -> bool:
+        """Text on a banned topic goes to no model, and a call is wasted once every topic is found."""
+        banned = any(self._bars[topic] is BAN for topic in found)
+        return not banned and len(found) < len(self._bars) and len(text.words) >= _FEWEST_WORDS_TO_EMBED
 
-def _entries(topic: str, persona: Persona) -> Iterator[tuple[Pattern, _Evidence]]:
-    sources = vocabulary.named(topic)
-    for source in sources:
-        for tier, points in POINTS.items():
-            for phrase in vocabulary.listed(source, tier):
-                yield listed(phrase), _Evidence(topic, points, phrase, built_in=True)
-    own = [] if sources else [topic]
-    for key, keywords in persona.topic_keywords.items():
-        own += keywords if key.casefold() == topic.casefold() else []
-    for phrase in own:
-        yield typed(phrase), _Evidence(topic, POINTS["sure"], phrase, built_in=False)
+
+def _evidence(topic: str, persona: Persona) -> Iterator[tuple[Pattern, _Evidence]]:
+    built_in = vocabulary.named(topic)
+    for key in built_in:
+        for phrase, points in vocabulary.clues(key):
+            yield listed(phrase), _Evidence(topic, points, phrase, built_in=True)
+    for phrase in _keywords(topic, persona) + ([] if built_in else [topic]):
+        yield typed(phrase), _Evidence(topic, vocabulary.POINTS["sure"], phrase, built_in=False)
+
+
+def _keywords(topic: str, persona: Persona) -> list[str]:
+    return [
+        word for key, words in persona.topic_keywords.items() if key.casefold() == topic.casefold() for word in words
+    ]
 
 
 def _without_handles(text: Text) -> Text:

@@ -5,9 +5,11 @@ from functools import cache
 from itertools import groupby
 
 from tactful.reading.lexicon import by_language, merged
-from tactful.reading.phrases import Phrases, words_of
-from tactful.reading.phrases import listed as pattern_of
+from tactful.reading.phrases import Phrases, listed, words_of
 from tactful.reading.text import Text
+
+POINTS = {"sure": 6, "likely": 4, "hints": 2, "faint": 1, "unrelated": 0}
+"""What an entry in each list of a topic is worth."""
 
 
 def built_in() -> list[str]:
@@ -15,34 +17,33 @@ def built_in() -> list[str]:
     return list(dict.fromkeys(topic for file in by_language("topics").values() for topic in file))
 
 
-def listed(topic: str, key: str) -> list[str]:
+def entries(topic: str, key: str) -> list[str]:
     """One list of a built-in topic, joined over all languages."""
     lists = (file.get(topic, {}).get(key, "") for file in by_language("topics").values())
-    return [entry.strip() for entries in lists for entry in entries.split(",") if entry.strip()]
+    return [entry.strip() for text in lists for entry in text.split(",") if entry.strip()]
+
+
+def clues(topic: str) -> Iterator[tuple[str, int]]:
+    """Every phrase that bears on a built-in topic or on one that it includes, with its points."""
+    for tier, points in POINTS.items():
+        yield from ((phrase, points) for phrase in entries(topic, tier))
+    yield from ((f"<about> {name}", POINTS["sure"]) for name in entries(topic, "names"))
+    for narrower in entries(topic, "includes"):
+        yield from clues(narrower)
 
 
 def named(name: str) -> list[str]:
-    """The built-in topics that a name stands for, with their parts: "Sport", «наука и техника». Else none."""
-    words = words_of(Text(name))
+    """The built-in topics that a name stands for, such as "Sport" or «наука и техника». Empty for other words."""
     conjunctions = merged("forms", "conjunctions")
-    parts = [list(part) for between, part in groupby(words, conjunctions.__contains__) if not between]
-    topics = [_called(part) for part in parts]
-    return (
-        list(dict.fromkeys(part for each in topics for topic in each for part in _with_parts(topic)))
-        if all(topics)
-        else []
-    )
+    parts = groupby(words_of(Text(name)), conjunctions.__contains__)
+    called = [_called(list(words)) for is_conjunction, words in parts if not is_conjunction]
+    return [topic for topics in called for topic in topics] if all(called) else []
 
 
 def _called(words: list[str]) -> list[str]:
-    return sorted(match.value for match in _names().find(words) if match.end - match.start == len(words))
-
-
-def _with_parts(topic: str) -> Iterator[str]:
-    yield topic
-    yield from listed(topic, "includes")
+    return sorted({match.value for match in _names().find(words) if match.end - match.start == len(words)})
 
 
 @cache
 def _names() -> Phrases[str]:
-    return Phrases((pattern_of(name), topic) for topic in built_in() for name in listed(topic, "names"))
+    return Phrases((listed(name), topic) for topic in built_in() for name in entries(topic, "names"))
