@@ -12,21 +12,25 @@ from numpy.typing import NDArray
 from sklearn.neural_network import MLPClassifier
 
 from tactful.reading.address import Addressing
-from tactful.reading.addressing.gist import ORDINARY_WORDS
 from tactful.reading.addressing.exchanges import NETWORK, Network
+from tactful.reading.addressing.gist import ORDINARY_WORDS
 from tactful.reading.names import given_names
 from tactful.reading.text import fold
 from tactful.state.history import OWN
-from training.address_chats import PERSONA, Chat, busiest, from_log, play, seated, small_groups, staged
+from training.address_chats import PERSONA, Chat, busiest, from_log, less_named, play, seated, small_groups, staged
 from training.corpora import TRAINING_EXAMPLES, load
 
 SEED = 0
-_SEATS = 4
-_STAGED_CHATS = 2500
+_SEATS = 5
+_LESS_NAMED_SEATS = 3
+_CUTS = 2
+_STAGED_CHATS = 1500
 _HIDDEN = 32
 _NETWORKS = 3
-_EPOCHS = 12
-_DECAY = 0.01
+_EPOCHS = 20
+_FIRST_BATCH = 256
+_EPOCHS_A_BATCH = 4
+_DECAY = 0.05
 _PROSE = ("goemotions", "tydip", "convabuse", "sib200", "cedr_ru", "goemotions_mt_ru", "ud_taiga_ru")
 _LEAST_USES = 4
 _LEAST_LOGS = 8
@@ -56,7 +60,8 @@ def _ordinary(corpora: Path, logs: list[Chat]) -> list[str]:
 def _chats(logs: list[Chat], random: Random) -> Iterator[Chat]:
     for log in logs:
         yield from (seated(log, seat) for seat in busiest(log, _SEATS))
-        for _ in range(2):
+        yield from (seated(less_named(log, random), seat) for seat in busiest(log, _LESS_NAMED_SEATS))
+        for _ in range(_CUTS):
             for group in small_groups(log, random):
                 yield seated(group, random.choice(busiest(group, 3)))
     yield from staged(_STAGED_CHATS, random, TRAINING_EXAMPLES)
@@ -91,8 +96,10 @@ def _fit(rows: NDArray[np.float32], truths: Sequence[bool]) -> Network:
     """Several small networks side by side, which average their errors out and run as one."""
     models = []
     for seed in range(SEED, SEED + _NETWORKS):
-        model = MLPClassifier((_HIDDEN,), alpha=_DECAY, batch_size=256, learning_rate_init=0.002, random_state=seed)
-        for _ in range(_EPOCHS):
+        model = MLPClassifier((_HIDDEN,), alpha=_DECAY, learning_rate_init=0.002, random_state=seed)
+        for epoch in range(_EPOCHS):
+            # Larger batches make for smaller steps, so that it settles.
+            model.batch_size = _FIRST_BATCH << (epoch // _EPOCHS_A_BATCH)
             model.partial_fit(rows, truths, classes=[False, True])
         models.append(model)
     return Network(

@@ -99,6 +99,11 @@ def play(chat: Chat, addressing: Addressing) -> Iterator[tuple[Said, Address]]:
         last_ids[said.author] = line["id"]
 
 
+def less_named(chat: Chat, random: Random) -> Chat:
+    """The same chat with some of the leading names left out."""
+    return [_unnamed(said, linked=False) if random.random() < _LEFT_OUT else said for said in chat]
+
+
 def small_groups(chat: Chat, random: Random) -> Iterator[Chat]:
     """A busy channel cut into quiet ones, of a few conversations each, where people name each other less."""
     threads = list(dict.fromkeys(said.thread for said in chat if said.labelled))
@@ -111,6 +116,7 @@ def small_groups(chat: Chat, random: Random) -> Iterator[Chat]:
         yield _spread(lines, pace, random)
 
 
+_LEFT_OUT = 0.3
 _THREADS = (2, 9)
 _PACES = (0.5, 1, 1, 2, 4)
 _LINKING = (0, 0, 0.5)

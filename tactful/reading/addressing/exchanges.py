@@ -8,21 +8,24 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tactful.reading.addressing.gist import Gist, Kinds, gist
+from tactful.reading.addressing.gist import Gist, Kinds, gist, ordinary_stems
 from tactful.reading.linear import WEIGHTS, chance
 from tactful.reading.names import forms
 from tactful.state.history import OWN, Line
 
 NETWORK = WEIGHTS / "address.npz"
+BUSY_PEOPLE = 6
+LATELY_SECONDS = 600
 
 _KINDS = ("you", "me", "they", "it", "question", "request", "answer", "thanks", "greeting", "reaction", "laugh")
 _OPENINGS = (*_KINDS, "auxiliary", "link", "aside")
 _CROWD_LINES = 10
-_MOST_COUNTED = 4
+_FEW = 4
+"""Lines and shared words are counted, and looked through, up to this many."""
+_FRESH_LINES, _FRESH_SECONDS, _RECENT_SECONDS = 8, 90, 900
 _LOG_HOUR = log1p(3600)
-_ABSENT = (0.0, 0.0, 0.0, 0.0)
 _NEVER = -1
-_CACHED_OPENINGS = 2_000
+_CACHED_KINDS = 2_000
 
 
 class Exchanges:
@@ -41,13 +44,23 @@ class Exchanges:
     def last_by(self, person: str) -> Line | None:
         return self._history[self._by[person][-1]] if person in self._by else None
 
-    def since(self, person: str) -> Sequence[Line]:
-        """The lines after this person's last."""
-        return self._history[self._by[person][-1] + 1 :] if person in self._by else self._history
+    def last_answer_by(self, person: str) -> Line | None:
+        """Their last line to the writer."""
+        answers = self._answers(person)
+        return self._history[answers[-1]] if answers else None
+
+    def last_exchange(self, person: str) -> int:
+        """The place of the last line between them and the writer, or -1."""
+        return max(self._answers(person) + self._asked(person), default=_NEVER)
 
     def closeness(self, person: str) -> tuple[int, int]:
         """Greater for whoever last spoke with the writer, and then for whoever last spoke."""
-        return max(self._answers(person) + self._asked(person), default=_NEVER), self._by.get(person, [_NEVER])[-1]
+        return self.last_exchange(person), _last(self._by.get(person, []))
+
+    def is_busy(self) -> bool:
+        """So many people are talking that a line with no name is seldom for the same person as the last."""
+        ages = (self._now - self._history[places[-1]]["at"] for places in self._by.values())
+        return sum(age < LATELY_SECONDS for age in ages) >= BUSY_PEOPLE
 
     def candidates(self) -> list[str]:
         """The persona, the last speaker and the writer's latest partners, if they have spoken."""
@@ -59,19 +72,27 @@ class Exchanges:
         return [person for person in people if person and person != writer and person in self._by]
 
     def features(self, said: Gist, people: Sequence[str], unclear: set[str]) -> dict[str, list[float]]:
-        """A row for each of `people`. `unclear` holds those whom the line may name."""
-        shared = self._of_message(said)
+        """The network's row for each of `people`. `unclear` holds those whom the line may be calling."""
+        called = self._last_call(self._written)
+        shared = [*_of_text(said), *self._of_room(said), *self._of_writer(said)]
         return {
-            person: [*shared, *self._of_pair(said, person), person in unclear, bool(unclear - {person})]
+            person: [
+                *shared,
+                *self._of_turns(person, called),
+                *self._of_words(person, said),
+                person in unclear,
+                bool(unclear - {person}),
+            ]
             for person in people
         }
 
-    def names(self, line: Line, person: str) -> bool:
-        """Whether the line has this person's name in it, so that its `to` is no guess."""
-        if person == OWN:
+    def names(self, line: Line) -> bool:
+        """Whether the line holds its addressee's name, so that its `to` is no guess."""
+        to = line.get("to")
+        if to == OWN:
             return not self._own_forms.isdisjoint(gist(line["text"]).words)
-        theirs = self.last_by(person)
-        return bool(theirs and not gist(line["text"]).words.isdisjoint(forms(theirs["author"])))
+        theirs = self._by.get(to or "")
+        return bool(theirs and forms(self._history[theirs[-1]]["author"]).keys() & gist(line["text"]).words)
 
     def _answers(self, person: str) -> list[int]:
         return [place for place in self._to_writer if self._history[place]["person"] == person]
@@ -79,90 +100,121 @@ class Exchanges:
     def _asked(self, person: str) -> list[int]:
         return [place for place in self._written if self._history[place].get("to") == person]
 
-    def _of_message(self, said: Gist) -> list[float]:
-        history, written = self._history, self._written
-        recent = history[-_CROWD_LINES:]
-        own = history[written[-1]] if written else None
-        before = gist(own["text"] if own else "")
+    def _last_call(self, places: list[int]) -> int:
+        """The latest of the last few of these lines that names its addressee."""
+        for place in reversed(places[-_FEW:]):
+            if self.names(self._history[place]):
+                return place
+        return _NEVER
+
+    def _to(self, place: int) -> str | None:
+        return None if place == _NEVER else self._history[place].get("to")
+
+    def _of_room(self, said: Gist) -> list[float]:
+        recent = self._history[-_CROWD_LINES:]
+        previous = gist(recent[-1]["text"])
         return [
-            *_flags(said.kinds, _KINDS),
-            *_flags(said.opening, _OPENINGS),
-            said.asks,
-            said.to_room,
-            1 / (said.length or 1),
-            log1p(said.length) / _MOST_COUNTED,
             len({line["person"] for line in recent}) / _CROWD_LINES,
             len(recent) / _CROWD_LINES,
             log1p(max(0, self._now - recent[0]["at"]) / len(recent)) / _LOG_HOUR,
-            *self._recency(written),
-            _counted(written),
-            bool(own and "to" in own),
-            bool(own and "to" in own and self.names(own, own["to"])),
+            "to" in recent[-1],
+            previous.asks,
+            _few(said.stems & previous.stems),
+        ]
+
+    def _of_writer(self, said: Gist) -> list[float]:
+        wrote = _last(self._written)
+        before = gist("" if wrote == _NEVER else self._history[wrote]["text"])
+        return [
+            *self._recency(wrote),
+            *self._recency(self._last_call(self._to_writer)),
+            _few(self._written),
+            self._to(wrote) is not None,
             before.asks,
             before.to_room,
-            log1p(before.length) / _MOST_COUNTED,
-            _counted(said.stems & before.stems),
+            before.opens_as_reply,
+            before.size,
+            _few(said.stems & before.stems),
         ]
 
-    def _of_pair(self, said: Gist, person: str) -> list[float]:
-        history, writer, written = self._history, self._writer, self._written
-        theirs, answers, asked = self._by[person], self._answers(person), self._asked(person)
-        last = history[theirs[-1]]
-        answer = history[answers[-1]] if answers else last
-        their_words, their_answer = gist(last["text"]), gist(answer["text"])
-        target = last.get("to")
-        elsewhere = target not in (None, writer)
+    def _of_turns(self, person: str, writers_call: int) -> list[float]:
+        """Who has spoken to whom, between this person, the writer and the rest."""
+        writer, written, theirs = self._writer, self._written, self._by[person]
+        answers, asked = self._answers(person), self._asked(person)
         rivals = [place for place in self._to_writer if place not in answers]
-        others_asked = [place for place in written if history[place].get("to", person) != person]
-        answered_at, wrote_at = answers[-1] if answers else _NEVER, written[-1] if written else _NEVER
+        spoke, wrote, answered, rival, their_call = (
+            *map(_last, (theirs, written, answers, rivals)),
+            self._last_call(theirs),
+        )
+        target = self._to(spoke)
+        elsewhere = target not in (None, writer)
+        calls_writer, is_called = self._to(their_call) == writer, self._to(writers_call) == person
         return [
             person == OWN,
-            *self._recency(theirs),
-            *self._recency(answers),
-            *self._recency(self._naming(answers, writer)),
-            *self._recency(asked),
-            *self._recency(self._naming(asked, person)),
-            *self._recency(rivals),
-            *self._recency(others_asked),
-            *map(_counted, (theirs, answers, asked, rivals)),
-            _counted([place for place in written if place > theirs[-1]]),
-            _counted([place for place in written if place > answered_at]),
-            _counted([place for place in theirs if place > answered_at]),
-            theirs[-1] > wrote_at,
-            answered_at > wrote_at,
-            bool(rivals) and rivals[-1] > answered_at,
-            bool(rivals) and rivals[-1] > wrote_at,
-            bool(asked) and asked[-1] == wrote_at,
+            *self._recency(spoke),
+            *self._recency(answered),
+            *self._recency(self._last_call(answers)),
+            *self._recency(_NEVER if calls_writer else their_call),
+            *self._recency(_last(asked)),
+            *self._recency(writers_call if is_called else _NEVER),
+            *self._recency(_NEVER if is_called else writers_call),
+            *self._recency(rival),
+            *map(_few, (theirs, answers, asked, rivals)),
+            _few([place for place in written if place > spoke]),
+            _few([place for place in written if place > answered]),
+            _few([place for place in theirs if place > wrote]),
+            answered > wrote,
+            rival > answered,
+            rival > wrote,
+            calls_writer,
+            calls_writer and their_call > wrote,
+            their_call == spoke,
+            self._to(wrote) == person,
+            self._to(wrote) not in (None, person),
             target == writer,
             elsewhere,
-            bool(target and elsewhere and self.names(last, target)),
-            bool(target and elsewhere and any(history[place].get("to") == person for place in self._by.get(target, ()))),
-            not last["text"],
-            their_words.asks,
-            their_answer.asks,
-            their_words.to_room,
-            "you" in their_answer.kinds,
-            "request" in their_answer.kinds,
-            "greeting" in their_words.kinds,
-            "thanks" in their_answer.kinds,
-            log1p(their_words.length) / _MOST_COUNTED,
-            _counted(said.stems & their_words.stems),
-            _counted(said.stems & their_answer.stems),
-            len(said.stems & their_answer.stems) / (len(said.stems) or 1),
+            elsewhere and self._to(_last(self._by.get(target or "", []))) == person,
         ]
 
-    def _naming(self, places: list[int], person: str) -> list[int]:
-        """The latest of the last few of these lines that names the person."""
-        latest = (place for place in reversed(places[-_MOST_COUNTED:]) if self.names(self._history[place], person))
-        return [] if (place := next(latest, None)) is None else [place]
+    def _of_words(self, person: str, said: Gist) -> list[float]:
+        """What this person last said, to anyone and to the writer, and how much of it the line echoes."""
+        latest = [gist(self._history[place]["text"]) for place in self._by[person][-_FEW:]]
+        last, answer = latest[-1], self.last_answer_by(person)
+        to_writer = gist(answer["text"]) if answer else last
+        echoed = {stem for earlier in latest for stem in said.stems & earlier.stems}
+        return [
+            not last.words,
+            last.asks,
+            last.to_room,
+            last.commands,
+            last.opens_as_reply,
+            last.size,
+            "greeting" in last.kinds,
+            "me" in last.kinds,
+            to_writer.asks,
+            to_writer.quotes,
+            "you" in to_writer.kinds,
+            "request" in to_writer.kinds,
+            "thanks" in to_writer.kinds,
+            _few(said.stems & last.stems),
+            _few(said.stems & to_writer.stems),
+            _few(echoed),
+            _few(echoed - ordinary_stems()),
+            len(echoed) / (len(said.stems) or 1),
+        ]
 
-    def _recency(self, places: list[int]) -> tuple[float, float, float, float]:
-        """How fresh the last of these lines is, in lines and in time, each on two scales."""
-        if not places:
-            return _ABSENT
-        lines = len(self._history) - places[-1]
-        seconds = max(0, self._now - self._history[places[-1]]["at"])
-        return 1 / lines, 8 / (8 + lines), 90 / (90 + seconds), 900 / (900 + seconds)
+    def _recency(self, place: int) -> tuple[float, float, float, float]:
+        """How fresh a line is, in lines and in time, each on two scales: from 1 down to 0 for never."""
+        if place == _NEVER:
+            return 0.0, 0.0, 0.0, 0.0
+        lines = len(self._history) - place
+        seconds = abs(self._now - self._history[place]["at"])
+        return (
+            1 / lines,
+            _FRESH_LINES / (_FRESH_LINES + lines),
+            _FRESH_SECONDS / (_FRESH_SECONDS + seconds),
+            _RECENT_SECONDS / (_RECENT_SECONDS + seconds),
+        )
 
 
 class Network(NamedTuple):
@@ -184,10 +236,20 @@ def shipped_network() -> Network:
         return Network(*(saved[layer].astype(np.float32) for layer in Network._fields))
 
 
-@lru_cache(_CACHED_OPENINGS)
-def _flags(found: Kinds, wanted: tuple[str, ...]) -> list[float]:
-    return [float(kind in found) for kind in wanted]
+def _of_text(said: Gist) -> list[float]:
+    shortness = 1 / (len(said.words) or 1)
+    return [*_flags(said.kinds, said.opening), said.asks, said.commands, said.quotes, said.size, shortness]
 
 
-def _counted(things: Collection[object]) -> float:
-    return min(len(things), _MOST_COUNTED) / _MOST_COUNTED
+@lru_cache(_CACHED_KINDS)
+def _flags(kinds: Kinds, opening: Kinds) -> list[float]:
+    return [*(float(kind in kinds) for kind in _KINDS), *(float(kind in opening) for kind in _OPENINGS)]
+
+
+def _last(places: list[int]) -> int:
+    return places[-1] if places else _NEVER
+
+
+def _few(things: Collection[object]) -> float:
+    count = len(things)
+    return count / _FEW if count < _FEW else 1.0

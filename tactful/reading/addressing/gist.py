@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from functools import cache, lru_cache
+from math import log1p
 from typing import NamedTuple
 
 from tactful.reading.lexicon import by_language
@@ -16,6 +17,10 @@ Kinds = frozenset[str]
 """Keys of the `words` and `endings` tables in `languages/<code>/address.toml`."""
 
 _WORD = re.compile(r"\w+(?:'\w+)?")
+_COMMAND = re.compile(r"[!/]\w")
+_CODE = re.compile(r"[/`=]\w| --?\w")
+_REPLIES = frozenset({"answer", "thanks", "reaction", "link"})
+_LOG_LONG_LINE = log1p(50)
 _GIST_CHARS = 400
 _STEM_CHARS = 5
 _SHORTEST_ROOT = 3
@@ -32,9 +37,15 @@ class Gist(NamedTuple):
     kinds: Kinds
     opening: Kinds
     """The kinds of its first word."""
-    length: int
+    opens_as_reply: bool
+    size: float
+    """Its length in words on a log scale, where a long line is 1."""
     asks: bool
     to_room: bool
+    commands: bool
+    """It starts as a command to a bot does: "/roll", "!help"."""
+    quotes: bool
+    """It holds a link, a path or code."""
 
 
 def gist(text: str) -> Gist:
@@ -48,9 +59,21 @@ def _gist(text: str) -> Gist:
     words = _WORD.findall(folded)
     distinct = frozenset(words)
     found: Kinds = frozenset().union(*map(kinds, distinct))
-    stems = frozenset(word[:_STEM_CHARS] for word in distinct.difference(_listed()) if len(word) >= _SHORTEST_ROOT)
-    to_room = "room" in found or bool(phrase("room").search(" ".join(words)))
-    return Gist(distinct, stems, found, kinds(words[0] if words else ""), len(words), "?" in folded, to_room)
+    stems = frozenset([word[:_STEM_CHARS] for word in distinct.difference(_listed()) if len(word) >= _SHORTEST_ROOT])
+    to_room = "room" in found or "crowd" in found or bool(phrase("room").search(" ".join(words)))
+    opening = kinds(words[0] if words else "")
+    return Gist(
+        words=distinct,
+        stems=stems,
+        kinds=found,
+        opening=opening,
+        opens_as_reply=not opening.isdisjoint(_REPLIES),
+        size=log1p(len(words)) / _LOG_LONG_LINE,
+        asks="?" in folded,
+        to_room=to_room,
+        commands=bool(_COMMAND.match(text)),
+        quotes=bool(_CODE.search(text)),
+    )
 
 
 @lru_cache(_CACHED_WORDS)
@@ -77,6 +100,11 @@ def ordinary_words() -> frozenset[str]:
     """Everyday words, which are a name only where the line shows it: «мир», "winter"."""
     names = " ".join(file["also_words"] for file in by_language("names").values())
     return frozenset([*json.loads(ORDINARY_WORDS.read_text(encoding="utf-8")).split(), *names.split(), *_listed()])
+
+
+@cache
+def ordinary_stems() -> frozenset[str]:
+    return frozenset(word[:_STEM_CHARS] for word in ordinary_words())
 
 
 @cache

@@ -8,20 +8,21 @@ from typing import NamedTuple
 
 from tactful.persona import Persona
 from tactful.reading.addressing.gist import is_listed, kinds, ordinary_words, phrase
+from tactful.reading.addressing.vocative import Place, Use, use, use_of_stranger
 from tactful.reading.names import Directory, Form, forms, given_names
 from tactful.reading.text import Text, fold
-from tactful.reading.addressing.vocative import Place, Use, use, use_of_stranger
 from tactful.state.history import OWN
 
 _MOST_MENTIONS = 24
 """Of the persona, and as many of others, from each end of a message."""
 _CACHED_WORDS = 20_000
 _LONGEST_NAME = 64
-_WORD = re.compile(r"\w+")
+_SHORTEST_NICK = 3
+_WORD = re.compile(rf"\b\w{{1,{_LONGEST_NAME}}}\b")
 _TAG = re.compile(r"(?:(?<![\w/.])|(?<=[^\W\da-z_])|(?<!\S)/\w+)@$")
 _JOINED = re.compile(r"\s*(?:,|&|/|\s\w{1,3}\s)?\s*")
 _CALL_MARKS = re.compile(r"[ \t]*(?:[,:;!>—–]+|-+(?!\w))?[ \t]*")
-_STRANGER = re.compile(r"\W{0,8}([^\W\d][\w|^`\[\]-]{1,24})\s?([,:])\s*[^\s/\d]")
+_STRANGER = re.compile(r"\W{0,8}([^\W\d][\w|^`\[\]-]{1,24})\s?([,:>])\s*[^\s/\d]")
 
 
 class Mention(NamedTuple):
@@ -31,6 +32,11 @@ class Mention(NamedTuple):
     """Everyone it fits best: members' keys and `OWN`. Empty for someone who has not spoken here."""
     use: Use
     tag: bool
+
+    @property
+    def summons(self) -> bool:
+        """It calls or tags the persona."""
+        return OWN in self.people and (self.tag or self.use is Use.CALL)
 
 
 class _Name(NamedTuple):
@@ -49,6 +55,7 @@ class Mentions:
         self.own_forms = frozenset(word for name in self._names for word in forms(name))
         self._directory = Directory()
         self._strangers = given_names() - ordinary_words()
+        self._always_known = self._strangers | self.own_forms
         self.find(f"{persona.name} hello", {})
 
     def find(self, text: str, members: Mapping[str, str]) -> list[Mention]:
@@ -56,12 +63,12 @@ class Mentions:
         folded = text.replace("İ", "i").replace("’", "'").lower()
         names = list(self._names_in(folded, members))
         mentions = [mention for run in _runs(folded, names) for mention in _judged(text, folded, run)]
-        return mentions if mentions and mentions[0].use is not Use.WORD else [*_stranger(text, folded, names), *mentions]
+        return [*_stranger(text, folded, names, members), *mentions]
 
     def _names_in(self, folded: str, members: Mapping[str, str]) -> Iterator[_Name]:
         index = self._directory.covering(members.values())
         words = set(map(_spelled, _WORD.findall(folded)))
-        known = {word for word in words if word in index or word in self._strangers or word in self.own_forms}
+        known = (index.keys() & words) | (self._always_known & words)
         if not known and "@" not in folded:
             return
         own, others = [], []
@@ -120,14 +127,10 @@ def composed(text: str) -> str:
 
 
 @lru_cache(_CACHED_WORDS)
-def _respelled(word: str) -> str:
-    words = Text(word).words
-    return words[0] if len(words) == 1 and word.isalpha() else fold(word)
-
-
 def _spelled(word: str) -> str:
     """With stretched letters («Мирааа») and letters of the wrong alphabet put right."""
-    return _respelled(word) if len(word) <= _LONGEST_NAME else ""
+    words = Text(word).words
+    return words[0] if len(words) == 1 and word.isalpha() else fold(word)
 
 
 def _ends(matches: list[re.Match[str]]) -> list[re.Match[str]]:
@@ -171,19 +174,32 @@ def _in_a_row(folded: str, run: list[_Name], name: _Name) -> bool:
 
 
 def _judged(text: str, folded: str, run: list[_Name]) -> Iterator[Mention]:
-    place = Place(text, folded, run[0].start, run[-1].end, run[0].form)
-    if run[0].tag and place.first:
-        verdict = Use.CALL
-    else:
-        verdict = use(place) if any(name.people or name.tag for name in run) else use_of_stranger(place)
+    verdict = _use(text, folded, run)
     return (Mention(name.start, name.end, name.people, verdict, name.tag) for name in run)
 
 
-def _stranger(text: str, folded: str, names: list[_Name]) -> Iterator[Mention]:
-    """A word that is no everyday one, set off at the start like a name: "Xiomara, did you get it?"."""
+def _use(text: str, folded: str, run: list[_Name]) -> Use:
+    first, end = run[0], run[-1].end
+    if first.start == 0 and first.form is Form.WHOLE and folded.startswith(":", end):
+        return Use.CALL
+    place = Place(text, folded, first.start, end, first.form)
+    if first.tag and place.first:
+        return Use.CALL
+    return use(place) if any(name.people or name.tag for name in run) else use_of_stranger(place)
+
+
+def _stranger(text: str, folded: str, names: list[_Name], members: Mapping[str, str]) -> Iterator[Mention]:
+    """A word that is no everyday one, set off at the start like a name: "Xiomara, did you get it?".
+
+    The start of a member's nick stands for the whole.
+    """
     match = _STRANGER.match(folded)
     if not match or any(name.start < match.end(1) for name in names) or _spelled(match[1]) in ordinary_words():
         return
-    marked = match[2] == ":" or text[match.start(1)].isupper() or not match[1].isalpha()
+    shortened = tuple(key for key, name in members.items() if name.lower().startswith(match[1]))
+    if shortened and len(match[1]) >= _SHORTEST_NICK:
+        yield Mention(*match.span(1), shortened, Use.CALL, False)
+        return
+    marked = match[2] != "," or text[match.start(1)].isupper() or not match[1].isalpha()
     if marked and not kinds(match[1]) & {"request", "you"}:
         yield Mention(*match.span(1), (), Use.UNCLEAR, False)

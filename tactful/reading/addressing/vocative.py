@@ -20,7 +20,7 @@ _QUOTED = re.compile(r"\w[\s:]+[\"«“`]$|(?:^|\n)>[^\n]*$")
 
 _OPENERS = frozenset({"greeting", "thanks", "answer", "reaction", "laugh", "link", "aside", "opener"})
 _TO_LISTENER = frozenset({"you", "request", "greeting", "thanks"})
-_NEW_CLAUSE = _TO_LISTENER | {"question", "me", "it", "answer", "reaction", "laugh", "link", "aside", "room"}
+_NEW_CLAUSE = _TO_LISTENER | {"question", "me", "it", "answer", "reaction", "laugh", "link", "aside", "room", "crowd"}
 _NOTHING: Kinds = frozenset()
 
 
@@ -112,7 +112,9 @@ def _is_word(token: str) -> bool:
 
 
 def _in_code_or_quotation(place: Place) -> bool:
-    return bool(_GLUED_LEFT.search(place.before[-2:]) or _GLUED_RIGHT.match(place.after) or _QUOTED.search(place.before))
+    return bool(
+        _GLUED_LEFT.search(place.before[-2:]) or _GLUED_RIGHT.match(place.after) or _QUOTED.search(place.before)
+    )
 
 
 def _hailed(place: Place) -> bool:
@@ -177,8 +179,6 @@ def _closes_a_question(place: Place) -> bool:
 
 def _surely_a_name(place: Place) -> bool:
     """What an everyday word needs besides standing where a call would."""
-    if place.first and place.right[:1] == [":"]:
-        return True
     if is_listed(place.word):
         return "verb" in kinds(place.word) and place.ends and (place.follows_pause or place.opens)
     own_name = place.form >= Form.FIRST
@@ -199,6 +199,7 @@ _RULES: list[tuple[Callable[[Place], bool], Use]] = [
     (_hailed, Use.CALL),
     (lambda place: place.form is Form.CASE and place.thanked and place.ends, Use.CALL),
     (lambda place: place.form is Form.CASE, Use.ABOUT),
+    (lambda place: place.ends and bool(phrase("complete", " $").search(place.before)), Use.CALL),
     (lambda place: _governed(place) and not (place.opens and place.ends), Use.ABOUT),
     (_described, Use.ABOUT),
     # Set off on both sides: "Mira, hi", "thanks Mira", "so, Mira, what now?"
