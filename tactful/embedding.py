@@ -61,7 +61,7 @@ def subgraph(persona: Persona | None = None, model: BaseChatModel | None = None,
 
 # LangGraph adds a router's annotated keys to the host's state: naming `messages` would clash with its own reducer.
 def route(state: _Decided) -> Literal["agent", "done"]:
-    """ "agent" when a reply is to be written from the brief; "done" for silence, and when the text is already out."""
+    """Whether the agent is to write from the brief. After silence, or a text that is already out, it is not."""
     if "decision" not in state:
         raise TactfulError("route found no decision: put it on the edges that leave tactful.subgraph")
     sent = state["decision"]["sent"]
@@ -70,9 +70,9 @@ def route(state: _Decided) -> Literal["agent", "done"]:
 
 def _lent_or_said(kept: list[Any], new: Any) -> list[Any]:
     """A reply is added. The host's list replaces whatever the last turn left, and is neither capped nor given ids."""
-    new = list(new) if isinstance(new, list) else [new]
-    is_reply = len(new) == 1 and str(getattr(new[0], "id", "")).startswith(SENT_ID_PREFIX)
-    return kept + new if is_reply else new
+    items = list(new) if isinstance(new, list) else [new]
+    is_reply = len(items) == 1 and str(getattr(items[0], "id", "")).startswith(SENT_ID_PREFIX)
+    return kept + items if is_reply else items
 
 
 class _Input(TypedDict, total=False):

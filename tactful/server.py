@@ -31,6 +31,7 @@ from tactful.setup import Setup
 from tactful.state.event import Event
 from tactful.state.intake import wall_clock
 from tactful.state.schema import Output, State, recent_messages
+from tactful.state.turn import Turn, note
 from tactful.step import Node
 
 CACHED_CONTEXTS = 64
@@ -42,7 +43,7 @@ NO_MODEL = (
     "TACTFUL_MODEL, and give the server OPENAI_API_KEY, or OPENAI_BASE_URL for a local model.)"
 )
 
-Factory = Callable[[RunnableConfig, ServerRuntime], AbstractAsyncContextManager[Graph]]
+Factory = Callable[[RunnableConfig, ServerRuntime[Any]], AbstractAsyncContextManager[Graph]]
 
 
 class Options(BaseModel):
@@ -60,6 +61,12 @@ class Input(TypedDict, total=False):
     wake: Annotated[str, Field(description='A time such as "2026-03-02T12:00:00Z", or "now".'), EphemeralValue]
 
 
+class Shown(Output, total=False):
+    """The server streams only the output's keys of each node's update."""
+
+    turn: Annotated[Turn, note]
+
+
 def serve(persona: Persona) -> Factory:
     """A graph factory to name in langgraph.json. A run's context may change any key of `persona`."""
     form = _form(persona)
@@ -73,7 +80,7 @@ def serve(persona: Persona) -> Factory:
     plain = _compiled(Setup.of(persona), form)
 
     @asynccontextmanager
-    async def graph(config: RunnableConfig, runtime: ServerRuntime) -> AsyncIterator[Graph]:
+    async def graph(config: RunnableConfig, runtime: ServerRuntime[Any]) -> AsyncIterator[Graph]:
         if not (run := runtime.execution_runtime):
             yield plain
             return
@@ -129,7 +136,7 @@ _model = lru_cache(CACHED_CONTEXTS)(named_model)
 
 
 def _compiled(setup: Setup, form: type[BaseModel]) -> Graph:
-    builder = wire(StateGraph(State, form, input_schema=Input, output_schema=Output), lambda _: setup)
+    builder = wire(StateGraph(State, form, input_schema=Input, output_schema=Shown), lambda _: setup)
     builder.nodes["generation"].runnable = Node(generation, lambda _: setup)
     return builder.compile(name="tactful")
 

@@ -50,6 +50,9 @@ def _inbox(state: State, memory: Memory, setup: Setup) -> list[_Item]:
     if wake:
         news = (event for event in events if event.edited or event.id not in memory["seen"])
         return [*news, wake_time(wake, setup.persona)]
+    if len({event.person for event in events if not event.is_by(setup.persona)}) > 1:
+        # A closing wake-up makes the last writer wait their turn, so that people are answered in order.
+        return [*events, memory["clock"]]
     return [*events] or [wall_clock() if memory["held"] else None]
 
 

@@ -19,6 +19,7 @@ UNNAMED_AUTHOR = "user"
 SENT_ID_PREFIX = "tactful-"
 LOOK_BACK = 4
 
+_UNREADABLE = "tactful_unreadable"
 _Speech = tuple[int, str, BaseMessage]
 _TIME: TypeAdapter[datetime] = TypeAdapter(Time)
 log = logging.getLogger("tactful")
@@ -38,12 +39,13 @@ def wake_time(wake: Any, persona: Persona) -> float:
 
 
 def as_message(item: Any) -> BaseMessage:
+    """What is no message gets a stand-in that is refused when read: a reducer that raises breaks `get_state`."""
     if isinstance(item, BaseMessage):
         return item
     try:
         return convert_to_messages([item])[0]
     except (ValueError, TypeError, KeyError, NotImplementedError):
-        raise TactfulError('messages: each must be a LangChain message, or a dict with "role" and "content"') from None
+        return HumanMessage("", additional_kwargs={_UNREADABLE: True})
 
 
 def new_events(messages: Sequence[Any], seen: Sequence[str], persona: Persona, strict: bool) -> list[Event]:
@@ -100,6 +102,8 @@ def _fields(message: BaseMessage) -> dict[str, Any]:
 
 
 def _event(message: BaseMessage, id_: str, persona: Persona) -> Event:
+    if _UNREADABLE in message.additional_kwargs:
+        raise TactfulError('messages: each must be a LangChain message, or a dict with "role" and "content"')
     source = f'message {id_}: additional_kwargs["tactful"]'
     if not isinstance(message.additional_kwargs.get("tactful") or {}, dict):
         raise TactfulError(f"{source} must be a dict of log fields")

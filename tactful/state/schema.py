@@ -17,18 +17,21 @@ from tactful.state.turn import Turn, note
 def recent_messages(kept: list[AnyMessage], new: Any) -> list[AnyMessage]:
     """`add_messages`, capped, but with room for an input of many new messages."""
     incoming = _not_resent(kept, [*map(as_message, new if isinstance(new, list) else [new])])
-    merged = cast(list[AnyMessage], add_messages([*kept], [*incoming]))
+    merged = cast(list[AnyMessage], add_messages(cast(Any, kept), cast(Any, incoming)))
     return merged[-min(max(HISTORY_LINES, len(merged) - len(kept) + 1), RECENT_IDS) :]
 
 
 def _not_resent(kept: list[AnyMessage], incoming: list[BaseMessage]) -> list[BaseMessage]:
-    """A client that sends its whole list again brings back neither what the cap let go, nor its lines with no id."""
+    """A client that sends its whole list again repeats nothing, and does not bring back what the cap let go."""
+    if len(incoming) > len(kept) and any(message.type == "ai" for message in kept):
+        # By wording, because a client that keeps only roles and texts has no ids to send.
+        old, new = ([(message.type, message.content) for message in part] for part in (kept, incoming))
+        for end in range(len(new), len(old) - 1, -1):
+            if new[end - len(old) : end] == old:
+                return incoming[end:]
     ids = {message.id for message in kept}
     known = [index for index, message in enumerate(incoming) if message.id in ids]
-    if not known:
-        return incoming
-    start = known[0] if len(kept) >= HISTORY_LINES and len(known) > 1 else 0
-    return [message for message in incoming[start : known[-1]] if message.id] + incoming[known[-1] :]
+    return incoming[known[0] :] if len(kept) >= HISTORY_LINES and len(known) > 1 else incoming
 
 
 class Input(TypedDict, total=False):
