@@ -1,8 +1,8 @@
 """Trains the heads that find an unmarked question or a request. In real text, the writer's own "?" is the label."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import starmap
 from pathlib import Path
 from random import Random
 
@@ -20,35 +20,38 @@ _SOURCES = {
     "goemotions_mt_ru": 1.0,
     "ud_taiga_ru": 1.5,
     "itmo_persona_ru": 1.5,
-    "goemotions": 0.15,
-    "tydip": 0.15,
+    "goemotions": 0.3,
+    "tydip": 0.3,
     "sib200": 0.3,
-    "irc_ubuntu": 0.6,
-    "llmafia": 0.4,
-    "sgd": 0.1,
+    "irc_ubuntu": 1.2,
+    "llmafia": 1.0,
+    "sgd": 0.2,
 }
 """The weight of a sentence from each corpus."""
 _REAL_QUESTION_WEIGHTS = {"ru": 4.0}
-_LEANINGS = {"ru": 0.45}
-"""Added to the log-odds. One Russian sentence in fifteen asks in the corpora, and far more do in a chat."""
-_WRITTEN_WEIGHT, _REQUEST_WEIGHT = 1.5, 3.0
-_VOCATIVE = re.compile(r"^(?:@\S+|[\w\[\]|^`-]+:)\s+")
+_LEANINGS = {"en": 0.35, "ru": 0.25}
+"""Added to the log-odds. More of what is said to a bot asks something than of what the corpora hold."""
+_WRITTEN_WEIGHT, _REQUEST_WEIGHT, _GRAFTED_WEIGHT = 1.5, 3.0, 0.75
+_GRAFTS = 1500
+_GRAFTED_WORDS = range(3, 11)
 
 
 def train(corpora: Path) -> None:
-    examples = [*_real(corpora), *_written(Random(SEED))]
+    random = Random(SEED)
+    real = list(_real(corpora))
+    examples = [*starmap(_labelled, real), *_written(random), *_grafted([sentence for sentence, _ in real], random)]
     heads = {head: fit(examples, head, _C, _CONTRAST) for head in ("asks", "requests")}
     for language, leaning in _LEANINGS.items():
         heads["asks"].weights[hashed([language])] += leaning / FEATURE_VALUE
     save("questions", heads, MAX_FEATURES)
 
 
-def _real(corpora: Path) -> Iterator[Example]:
+def _real(corpora: Path) -> Iterator[tuple[Text, float]]:
     for name, weight in _SOURCES.items():
         for raw in dict.fromkeys(lines_of(load(corpora, name, "train"))):
-            for sentence in Text(_VOCATIVE.sub("", raw)).sentences:
+            for sentence in Text(raw).sentences:
                 if sentence.words and {"?", ".", "!"} & set(sentence.tokens[-2:]):
-                    yield _labelled(sentence, weight)
+                    yield sentence, weight
 
 
 def _labelled(sentence: Text, weight: float) -> Example:
@@ -75,3 +78,26 @@ def _written(random: Random) -> Iterator[Example]:
         weight = _REQUEST_WEIGHT if "requests" in labels else _WRITTEN_WEIGHT
         for variant in (text, text.replace(",", ""), led_in(text, language, random)):
             yield Example(features(Text(variant)), heads, weight, FEATURE_VALUE)
+
+
+def _grafted(real: list[Text], random: Random) -> Iterator[Example]:
+    """Real statements after "how come", or before a written clause: the build decides, and not the subject."""
+    for language in by_language("grammar"):
+        statements = [
+            sentence.raw.rstrip(".!) ")
+            for sentence in real
+            if sentence.language == language and "?" not in sentence.tokens and len(sentence.words) in _GRAFTED_WORDS
+        ]
+        asking, questions, others = (
+            [e.text for e in written(name) if e.language == language and e.labels == labels]
+            for name, labels in (("lead_ins", {"asks"}), ("questions", {"asks"}), ("questions", set()))
+        )
+        recipes = (
+            (asking, " ", statements, True),
+            (statements, ", ", questions, True),
+            (statements, ", ", others, False),
+        )
+        for firsts, joint, seconds, asks in recipes:
+            for _ in range(_GRAFTS):
+                text = Text(random.choice(firsts) + joint + random.choice(seconds))
+                yield Example(features(text), {"asks": asks}, _GRAFTED_WEIGHT, FEATURE_VALUE)

@@ -28,7 +28,7 @@ def led_in(text: str, language: str, random: Random) -> str:
 
 @cache
 def _lead_ins(language: str) -> list[str]:
-    return [example.text for example in written("lead_ins") if example.language == language]
+    return [example.text for example in written("lead_ins") if example.language == language and not example.labels]
 
 
 def _misspelt(word: str, random: Random) -> str:

@@ -17,6 +17,7 @@ BREAK = ","
 
 _CHOICE = re.compile(r"\{(.*?)\}")
 _UNFINISHED = ""
+_EMOTICONS = frozenset({":d", ":p", ":o", ":3", ";d", ";p", "=d", "=p", "<3", "+1", ":д", ":р"})
 
 
 class Formulas(NamedTuple):
@@ -32,8 +33,8 @@ class Formulas(NamedTuple):
         words: list[str] = []
         stems = []
         after_mark = set()
-        for token in text.parsed:
-            if token.is_word or token.form == LINK:
+        for before, token in zip(["", *text.tokens], text.parsed, strict=False):
+            if (token.is_word and before + token.form not in _EMOTICONS) or token.form == LINK:
                 words.append(token.form.replace("'", ""))
                 stems.append(token.stem)
             else:

@@ -1,5 +1,6 @@
 """Tells a question or a request from a statement, with or without "?"."""
 
+import re
 from functools import cache, lru_cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
@@ -16,12 +17,14 @@ _MARKED, _SET_PHRASE, _UNREADABLE = 0.99, 0.02, 0.4
 """The chance of a question: with "?", in nothing but formulas, and with no "?" in a language that it cannot read."""
 _FULL_STOP_LOGIT = -1.5
 """Someone who ends a sentence with "." or "!" would most likely have typed the "?" too."""
-_ROOM_LOGIT = -1.0
+_ROOM_LOGIT = -1.2
 """Answering a statement that was made to the room is worse than missing a question there."""
 _EDGE_SENTENCES = 3
 """Of a long message, so many sentences at each end are searched for an unmarked question."""
 _EDGE_WORDS = 24
 _CLAUSE_MARKS = frozenset({",", ":", ";", "...", "—", "–", ")", "))", "(", "((", "«", '"'})
+_CALL = re.compile(r"(?:@\S+\s+|[^\s:]+:\s+)(?=\w)")
+"""A tag or "nick:" in front says nothing about what follows."""
 _LENGTH_BANDS = (0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 6, 7)
 _LONGEST_ENDING, _SHORTEST_STEM = 5, 2
 _CACHED_WORDS = 20_000
@@ -81,7 +84,8 @@ class _Clause(NamedTuple):
 
 def _clauses(sentence: Text) -> list[_Clause]:
     """Its clauses, without the middle of a very long sentence. An opener ("well,") belongs to what follows."""
-    tokens = sentence.parsed
+    called = _CALL.match(sentence.raw)
+    tokens = (Text(sentence.raw[called.end() :]) if called else sentence).parsed
     if len(tokens) > 2 * _EDGE_WORDS:
         tokens = [token for token in tokens if token.is_word or token.form in _CLAUSE_MARKS]
         tokens = tokens[:_EDGE_WORDS] + tokens[_EDGE_WORDS:][-_EDGE_WORDS:]
@@ -104,6 +108,8 @@ def _place(clauses: list[_Clause], i: int) -> str:
         return "fresh"
     if any(word.startswith(_governors()) for word in clauses[i - 1].words[-_GOVERNOR_REACH:]):
         return "governed"
+    if clauses[i - 1].classes == [_PLAIN]:  # most likely a name
+        return "fresh"
     return "last" if i == len(clauses) - 1 else "middle"
 
 
@@ -137,6 +143,8 @@ def _clause_features(clause: _Clause, place: str) -> list[str]:
         f"{place} ends {last_word} {length == 1}",
         f"{rank} ends <{last_kind}",
         f"ends {last_word}",
+        f"{rank} <{kind} to {last_word}",
+        f"{rank} <{kind} then <{next((k for k in classes[1:] if k != _PLAIN), _EDGE)}",
         *[f"{rank} has {other}" for other in kinds],
         *[f"{kind} with {other}" for other in kinds],
         *[f"both {a} {b}" for a, b in combinations(sorted(set(classes[:_PAIRED_WORDS])), 2)],
