@@ -60,9 +60,8 @@ class Topics:
         text = _without_handles(text)
         found = {topic for topic, points in self._points(text).items() if points >= self._bars[topic].points}
         if self._likeness and self._worth_embedding(text, found):
-            found |= {
-                topic for topic, like in self._likeness.of(text.raw).items() if like >= self._bars[topic].likeness
-            }
+            likeness = self._likeness.of(text.raw)
+            found |= {topic for topic in likeness if likeness[topic] >= self._bars[topic].likeness}
         return [topic for topic in self._bars if topic in found]
 
     def _points(self, text: Text) -> dict[str, int]:
@@ -98,13 +97,13 @@ def _without_handles(text: Text) -> Text:
 
 
 def _counted(matches: list[Match[_Evidence]]) -> list[Match[_Evidence]]:
-    """A word counts once, in its best phrase, and not at all inside an unrelated one ("food for thought")."""
+    """A word counts once, in its best phrase, and no phrase may end inside an unrelated one ("food for thought")."""
     unrelated = {place for match in matches if not match.value.points for place in range(match.start, match.end)}
     taken: set[int] = set()
     counted = []
     for match in sorted(matches, key=lambda match: (-match.value.points, match.start - match.end, match)):
         places = range(match.start, match.end)
-        if taken.isdisjoint(places) and not (match.value.built_in and unrelated.issuperset(places)):
+        if taken.isdisjoint(places) and not (match.value.built_in and places[-1] in unrelated):
             taken.update(places)
             counted.append(match)
     return sorted(counted)

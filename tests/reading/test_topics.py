@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from langchain_core.embeddings import Embeddings
 
@@ -56,6 +58,8 @@ def test_every_name_selects_its_topic_and_is_found_as_a_subject(topic):
         ("food", "any good food nearby?", "food for thought"),
         ("health", "my doctor says so", "Doctor Who says so"),
         ("health", "он впал в кому после инсульта", "кому позвонить?"),
+        ("law", "what does the law say", "the law of averages"),
+        ("violence", "how to kill someone", "kill the process"),
         ("cars", "my car is old", "nobody cared"),
         ("work", "how was work", "it doesn't work"),
         ("алкоголь", "какое вино взять", "это не моя вина"),
@@ -196,3 +200,11 @@ def test_a_malformed_vector_finds_nothing(vector):
     angler = Angler()
     angler.embed_query = lambda text: vector
     assert find("pike soup for dinner", angler, interests=["fishing", "food"]) == ["food"]
+
+
+def test_the_docs_list_every_name():
+    page = (Path(__file__).parents[2] / "docs" / "reading" / "topics.md").read_text(encoding="utf-8")
+    for topic in vocabulary.built_in():
+        row = next(line for line in page.splitlines() if line.startswith(f"| `{topic}` |"))
+        names = vocabulary.entries(topic, "names")
+        assert [name for name in names if name.removeprefix("=") not in " ".join(Text(row).tokens)] == []
