@@ -71,15 +71,15 @@ def seated(chat: Chat, seat: str) -> Chat:
     ]
 
 
-def play(chat: Chat, addressing: Addressing) -> Iterator[tuple[Said, Address]]:
-    """Read each member's line, keeping the history as the graph does."""
+def play(chat: Chat, addressing: Addressing, seat: str = PERSONA.name) -> Iterator[tuple[Said, Address]]:
+    """Read each member's line, keeping the history as the graph does. The lines by `seat` are the persona's."""
     history: deque[Line] = deque(maxlen=HISTORY_LINES)
     members: dict[str, str] = {}
     last_ids: dict[str | None, str] = {}
     speaker = None
     for number, said in enumerate(chat):
         line = Line(id=str(number), person=said.author, author=said.author, text=said.text, at=said.at)
-        if said.author == PERSONA.name:
+        if said.author == seat:
             line["person"] = OWN
             to = said.link or addressing.whom(said.text, members) or speaker
         else:
@@ -88,7 +88,7 @@ def play(chat: Chat, addressing: Addressing) -> Iterator[tuple[Said, Address]]:
                 author=said.author,
                 text=said.text,
                 reply_to=last_ids.get(said.link),
-                reply_to_persona=said.link == PERSONA.name,
+                reply_to_persona=said.link == seat,
             )
             address = addressing.read(event, list(history), members, said.at)
             to = OWN if address.addressed else address.addressee

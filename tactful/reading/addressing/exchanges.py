@@ -142,11 +142,8 @@ class Exchanges:
         writer, written, theirs = self._writer, self._written, self._by[person]
         answers, asked = self._answers(person), self._asked(person)
         rivals = [place for place in self._to_writer if place not in answers]
-        spoke, wrote, answered, rival, their_call = (
-            *map(_last, (theirs, written, answers, rivals)),
-            self._last_call(theirs),
-        )
-        target = self._to(spoke)
+        spoke, wrote, answered, rival = map(_last, (theirs, written, answers, rivals))
+        their_call, target = self._last_call(theirs), self._to(spoke)
         elsewhere = target not in (None, writer)
         calls_writer, is_called = self._to(their_call) == writer, self._to(writers_call) == person
         return [

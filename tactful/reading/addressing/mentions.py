@@ -39,6 +39,12 @@ class Mention(NamedTuple):
         return OWN in self.people and (self.tag or self.use is Use.CALL)
 
 
+class _Fit(NamedTuple):
+    form: Form
+    start: int
+    end: int
+
+
 class _Name(NamedTuple):
     start: int
     end: int
@@ -62,7 +68,7 @@ class Mentions:
         """In the order of the text, which must be composed (NFC)."""
         folded = text.replace("İ", "i").replace("’", "'").lower()
         names = list(self._names_in(folded, members))
-        mentions = [mention for run in _runs(folded, names) for mention in _judged(text, folded, run)]
+        mentions = [mention for run in _runs(folded, names) for mention in _judged(text, run)]
         return [*_stranger(text, folded, names, members), *mentions]
 
     def _names_in(self, folded: str, members: Mapping[str, str]) -> Iterator[_Name]:
@@ -95,11 +101,11 @@ class Mentions:
         fits = [(_fit(folded, match, name, word), key) for key, name in bearers]
         if tag:
             # A tag is exact: @mir and @mira_bot2 are other people. The persona's own is never a namesake's.
-            fits = [(fit, key) for fit, key in fits if fit[0] >= (Form.WHOLE if key == OWN else Form.FIRST)]
+            fits = [(fit, key) for fit, key in fits if fit.form >= (Form.WHOLE if key == OWN else Form.FIRST)]
             fits = [(fit, key) for fit, key in fits if key == OWN] or fits
         if fits:
-            form, _, start, end = best = max(fit for fit, _ in fits)
-            people = tuple(dict.fromkeys(key for fit, key in fits if fit == best))
+            form, start, end = best = max((fit for fit, _ in fits), key=_rank)
+            people = tuple(dict.fromkeys(key for fit, key in fits if _rank(fit) == _rank(best)))
         elif (tag and not phrase("everyone", "$").match(word)) or word in self._strangers:
             form, people = Form.FAMILIAR, ()
         else:
@@ -137,15 +143,20 @@ def _ends(matches: list[re.Match[str]]) -> list[re.Match[str]]:
     return matches[:_MOST_MENTIONS] + matches[-_MOST_MENTIONS:]
 
 
-def _fit(folded: str, match: re.Match[str], name: str, word: str) -> tuple[Form, int, int, int]:
+def _fit(folded: str, match: re.Match[str], name: str, word: str) -> _Fit:
     """How well the name fits at this word, and its span: all of "Ivan Petrov" or "[ivan]" if that is what is there."""
     whole = name.lower()
     start = match.start() - whole.find(match[0])
     end = start + len(whole)
-    if match[0] in whole and start >= 0 and folded.startswith(whole, start) and not folded[end : end + 1].isalnum():
-        if end >= match.end():
-            return Form.WHOLE, len(whole), start, end
-    return forms(name)[word], len(match[0]), *match.span()
+    covers = 0 <= start <= match.start() and end >= match.end()
+    if covers and folded.startswith(whole, start) and not folded[end : end + 1].isalnum():
+        return _Fit(Form.WHOLE, start, end)
+    return _Fit(forms(name)[word], *match.span())
+
+
+def _rank(fit: _Fit) -> tuple[Form, int]:
+    """An Ivan and an Ivan Petrov are namesakes, unless the surname is there too."""
+    return min(fit.form, Form.FIRST), fit.end - fit.start
 
 
 def _runs(folded: str, names: list[_Name]) -> list[list[_Name]]:
@@ -173,18 +184,20 @@ def _in_a_row(folded: str, run: list[_Name], name: _Name) -> bool:
     return joiner == "/" or "and" in kinds(joiner)
 
 
-def _judged(text: str, folded: str, run: list[_Name]) -> Iterator[Mention]:
-    verdict = _use(text, folded, run)
+def _judged(text: str, run: list[_Name]) -> Iterator[Mention]:
+    verdict = _use(text, run)
     return (Mention(name.start, name.end, name.people, verdict, name.tag) for name in run)
 
 
-def _use(text: str, folded: str, run: list[_Name]) -> Use:
+def _use(text: str, run: list[_Name]) -> Use:
     first, end = run[0], run[-1].end
-    if first.start == 0 and first.form is Form.WHOLE and folded.startswith(":", end):
+    if first.start == 0 and first.form is Form.WHOLE and text.startswith(":", end):
         return Use.CALL
-    place = Place(text, folded, first.start, end, first.form)
+    place = Place(text, first.start, end, first.form)
     if first.tag and place.first:
         return Use.CALL
+    if len(run) > 1 and not (place.ends or place.asks or place.near("you", place.right)):
+        return Use.ABOUT
     return use(place) if any(name.people or name.tag for name in run) else use_of_stranger(place)
 
 

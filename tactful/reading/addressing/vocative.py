@@ -8,11 +8,12 @@ from itertools import takewhile
 
 from tactful.reading.addressing.gist import Kinds, is_listed, kinds, ordinary_words, phrase
 from tactful.reading.names import Form
+from tactful.reading.text import fold
 
 _LEFT_CHARS = 80
 _RIGHT_CHARS = 160
 _SHORTEST_CLAUSE = 3
-_TOKEN = re.compile(r"\w+(?:['-]\w+)*|[.!?\n]|[,:;|>—–&]|(?<!\w)-|-(?!\w)|[^\w\s'\"«»*@(\[<]")
+_TOKEN = re.compile(r"\w+(?:['-]\w+)*|[.!?\n]|[,:;|>—–&]|(?<!\w)-|-(?!\w)|[^\w\s'\"«»*@\[<]")
 _STOPS = frozenset(".!?\n")
 _GLUED_LEFT = re.compile(r"(?:\w[-.']|[/\\#=~$])$")
 _GLUED_RIGHT = re.compile(r"[-/\\=@]\w|\.(?:com|org|net|ru|io|py|txt)\b")
@@ -36,11 +37,11 @@ class Use(IntEnum):
 class Place:
     """A name and the words around it, within its sentence."""
 
-    def __init__(self, text: str, folded: str, start: int, end: int, form: Form) -> None:
-        self.word = folded[start:end]
+    def __init__(self, text: str, start: int, end: int, form: Form) -> None:
+        self.word = fold(text[start:end])
         self.form = form
-        self.before = folded[max(0, start - _LEFT_CHARS) : start]
-        self.after = folded[end : end + _RIGHT_CHARS]
+        self.before = fold(text[max(0, start - _LEFT_CHARS) : start])
+        self.after = fold(text[end : end + _RIGHT_CHARS])
         self.left = list(takewhile(lambda token: token not in _STOPS, reversed(_TOKEN.findall(self.before))))
         """Nearest first."""
         following = _TOKEN.findall(self.after)
@@ -48,7 +49,6 @@ class Place:
         self.asks = "?" in following[len(self.right) : len(self.right) + 2]
         self.previous = kinds(self.left[0]) if self.left else _NOTHING
         self.next = kinds(self.right[0]) if self.right else _NOTHING
-        self.follows_pause = not self.left or not _is_word(self.left[0])
         self.ends = not self.right or not _is_word(self.right[0])
         """No word follows it directly."""
         self.first = not any(map(_is_word, self.left))
@@ -90,7 +90,8 @@ def use(place: Place) -> Use:
     verdict = next((verdict for fits, verdict in _RULES if fits(place)), Use.UNCLEAR)
     if not place.lookalike or (verdict is Use.CALL and _surely_a_name(place)):
         return verdict
-    return Use.UNCLEAR if verdict is Use.CALL and place.form >= Form.FIRST and not is_listed(place.word) else Use.WORD
+    plausible = verdict >= Use.UNCLEAR and place.form >= Form.FIRST and place.opens and not is_listed(place.word)
+    return Use.UNCLEAR if plausible else Use.WORD
 
 
 def use_of_stranger(place: Place) -> Use:
@@ -112,14 +113,14 @@ def _is_word(token: str) -> bool:
 
 
 def _in_code_or_quotation(place: Place) -> bool:
-    return bool(
-        _GLUED_LEFT.search(place.before[-2:]) or _GLUED_RIGHT.match(place.after) or _QUOTED.search(place.before)
-    )
+    glued = _GLUED_LEFT.search(place.before[-2:]) or _GLUED_RIGHT.match(place.after)
+    return bool(glued or _QUOTED.search(place.before))
 
 
 def _hailed(place: Place) -> bool:
     """As in "question for Mira: ..." and «Мире привет», but not "anyone have a question for Mira?"."""
-    if place.form is Form.CASE and place.first and not place.lookalike and place.next & {"greeting", "thanks"}:
+    greeted = place.first and place.next & {"greeting", "thanks"}
+    if place.form is Form.CASE and (greeted or (place.thanked and place.ends)):
         return True
     return place.ends and any(map(_is_word, place.right)) and bool(phrase("hail", r" $").search(place.before))
 
@@ -128,15 +129,15 @@ def _governed(place: Place) -> bool:
     """The object of a preposition or a verb. "Did you try that Mira?" has its object already."""
     if "it" in place.previous and place.ends and place.near("you", place.left[1:]):
         return False
-    return "governor" in place.previous
+    return "governor" in place.previous and (place.lookalike or not (place.opens and place.ends))
 
 
 def _described(place: Place) -> bool:
     """As in "Mira, who booked it, is away" and «Мира, кстати, говорила»."""
-    if place.asks or place.right[:1] != [","]:
+    if place.to_listener or place.right[:1] != [","]:
         return False
     has_aside = place.near("adverb", place.right[1:2]) and place.right[2:3] == [","]
-    relative = place.near("relative", place.right[1:3]) and (place.lookalike or "," in place.right[2:])
+    relative = place.near("relative", place.right[1:3]) and (place.form < Form.FIRST or "," in place.right[2:])
     return relative or (has_aside and place.near("predicate", place.verb[:1]))
 
 
@@ -158,7 +159,7 @@ def _subject(place: Place) -> bool:
 
 def _paired(place: Place) -> bool:
     """One of a pair that is not spoken to: "Mira and I went"."""
-    return "and" in place.next and not place.asks and not place.near("you", place.right)
+    return "and" in place.next and not (place.to_listener or place.near("question", place.right[1:2]))
 
 
 def _perhaps_subject(place: Place) -> bool:
@@ -172,46 +173,71 @@ def _before_a_surname(place: Place) -> bool:
 
 def _closes_a_question(place: Place) -> bool:
     """As in "how old are you Mira" and «во сколько сбор Мира?», but not "who invited Mira?"."""
-    if place.previous & {"predicate", "verb_like", "and"}:
+    if "and" in place.previous or "predicate" in place.previous:
         return False
-    return place.to_listener or place.near("question", place.left[-1:]) or bool(place.previous & _OPENERS)
+    if "verb_like" in place.previous and not place.near("auxiliary", place.left):
+        return False
+    spoken_to = any(kinds(token) & _TO_LISTENER for token in (*place.left, *place.right[:_SHORTEST_CLAUSE]))
+    return spoken_to or place.asks or place.near("question", place.left[-1:]) or bool(place.previous & _OPENERS)
+
+
+def _interrupts(place: Place) -> bool:
+    """A new clause for the listener starts right after it."""
+    if place.next & {"and", "predicate"}:
+        return False
+    if "auxiliary" in place.next:
+        return place.near("you", place.right[1:2]) and "copula" not in place.next
+    asked = "question" in place.next and (place.asks or place.to_listener)
+    urged = "request" in place.next and ("opener" in place.next or place.near("you", place.right))
+    return asked or urged or bool(place.next & {"you", "thanks"})
 
 
 def _surely_a_name(place: Place) -> bool:
     """What an everyday word needs besides standing where a call would."""
     if is_listed(place.word):
-        return "verb" in kinds(place.word) and place.ends and (place.follows_pause or place.opens)
-    own_name = place.form >= Form.FIRST
-    if place.ends and place.first:
-        in_a_list = place.right[2:3] == [","] and not kinds(place.right[1])
-        return place.to_listener or not in_a_list
-    if place.ends:
-        courteous = bool(place.previous & {"you", "opener"}) and place.asks
-        return courteous or (place.to_listener and (place.follows_pause or place.opens)) or (own_name and place.opens)
-    wish = place.near("adverb", place.right[:1]) and "you" in place.next and not place.asks
-    questioned = place.asks and (own_name or bool(place.next & {"question", "link", "auxiliary"}))
-    return not wish and (questioned or bool(place.next & (_NEW_CLAUSE if own_name else _TO_LISTENER)))
+        return "verb" in kinds(place.word) and place.ends and place.opens
+    return _set_off_as_a_name(place) if place.ends else _leads_as_a_name(place)
+
+
+def _set_off_as_a_name(place: Place) -> bool:
+    """«Мир, ты где?», but not «Мир, труд, май» or «как устроен мир?»."""
+    listed = place.right[:1] == [","] and place.right[2:3] in ([","], []) and not any(map(kinds, place.right[1:2]))
+    if listed and not place.asks and (len(place.right) > _SHORTEST_CLAUSE or not place.first):
+        return False
+    if place.form >= Form.FIRST:
+        return place.opens or (place.to_listener and bool(place.previous & {"you", "opener", "it", "me"}))
+    return place.first or (place.opens and place.to_listener)
+
+
+def _leads_as_a_name(place: Place) -> bool:
+    """«мира подскажи», but not «мира вам и добра» or «мир тесен»."""
+    if place.near("adverb", place.right[:1]) and "you" in place.next and not place.asks:
+        return False
+    if place.form >= Form.FIRST:
+        return place.asks or _inverted(place) or any(kinds(token) & _NEW_CLAUSE for token in place.right[:2])
+    asked = place.asks and place.next & {"question", "link", "auxiliary"}
+    return place.opens and bool(asked or place.next & _TO_LISTENER)
 
 
 _RULES: list[tuple[Callable[[Place], bool], Use]] = [
     (_in_code_or_quotation, Use.WORD),
     (lambda place: place.after.startswith("'s"), Use.ABOUT),
     (_hailed, Use.CALL),
-    (lambda place: place.form is Form.CASE and place.thanked and place.ends, Use.CALL),
     (lambda place: place.form is Form.CASE, Use.ABOUT),
     (lambda place: place.ends and bool(phrase("complete", " $").search(place.before)), Use.CALL),
-    (lambda place: _governed(place) and not (place.opens and place.ends), Use.ABOUT),
+    (_governed, Use.ABOUT),
     (_described, Use.ABOUT),
-    # Set off on both sides: "Mira, hi", "thanks Mira", "so, Mira, what now?"
-    (lambda place: place.ends and place.opens, Use.CALL),
-    (lambda place: place.ends and _closes_a_question(place), Use.CALL),
+    # No word follows it: "Mira, hi", "thanks Mira", "so, Mira, what now?"
+    (lambda place: place.ends and (place.opens or _closes_a_question(place)), Use.CALL),
     (lambda place: place.ends, Use.UNCLEAR),
-    # From here on, a word follows it with no comma.
-    (lambda place: not place.opens and place.near("you", place.right[:2]) and "and" not in place.next, Use.CALL),
-    (lambda place: not place.opens and "you" not in place.previous and not place.next & _TO_LISTENER, Use.ABOUT),
+    # It has words on both sides: "tell me Mira what do I do", "the cafe Mira suggested".
+    (lambda place: not place.opens and _interrupts(place), Use.CALL),
+    (lambda place: not place.opens and (_subject(place) or _perhaps_subject(place) or _paired(place)), Use.ABOUT),
+    (lambda place: not place.opens, Use.UNCLEAR),
+    # It opens a clause, with no comma after it.
     (_inverted, Use.CALL),
-    (_subject, Use.ABOUT),
-    (_paired, Use.ABOUT),
+    (lambda place: bool(phrase("own_matter").match(place.after, 1)), Use.CALL),
+    (lambda place: _subject(place) or _paired(place), Use.ABOUT),
     (_perhaps_subject, Use.UNCLEAR),
     (_before_a_surname, Use.ABOUT),
     (lambda place: place.first or place.to_listener or bool(place.next & _NEW_CLAUSE), Use.CALL),
