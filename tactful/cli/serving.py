@@ -14,6 +14,23 @@ DatabaseUrl = Annotated[
         help="A SQLite file or postgresql://…; by default, a file in your data folder.",
     ),
 ]
+CallsPerPerson = Annotated[
+    int | None,
+    typer.Option(
+        envvar="TACTFUL_CALLS_PER_PERSON", min=0, metavar="N", help="Change one person's daily cap on model calls."
+    ),
+]
+CallsInAll = Annotated[
+    int | None,
+    typer.Option(envvar="TACTFUL_CALLS_IN_ALL", min=0, metavar="N", help="Change the daily cap on all model calls."),
+]
+
+
+def caps(per_person: int | None, in_all: int | None) -> tuple[int, int]:
+    """The caps that were given, or else the runner's own."""
+    from tactful.runner.allowance import CALLS_IN_ALL, CALLS_PER_PERSON
+
+    return CALLS_PER_PERSON if per_person is None else per_person, CALLS_IN_ALL if in_all is None else in_all
 
 
 def run_until_stopped(serve: Callable[[], Coroutine[Any, Any, object]]) -> None:

@@ -14,9 +14,9 @@ from tactful.runner.chat import Chat, Inbox, Move
 from tactful.runner.delivery import deliver
 from tactful.runner.moving import moved
 from tactful.runner.sending import Send, Typing
-from tactful.runner.store import Clock, StorageError, Store, Work
+from tactful.runner.store import Clock, Store, Work
 from tactful.runner.tables import Outdated, Tables, day_of
-from tactful.runner.turns import Turns, located
+from tactful.runner.turns import CATCH_UP_SECONDS, LATE_SECONDS, Turns, located
 from tactful.setup import Setup
 from tactful.state.decision import Decision
 from tactful.state.event import Event
@@ -38,7 +38,9 @@ class Attendant:
     on_decision: Callable[[Decision], object] | None
     clock: Clock
     stopping: bool = False
-    _complained_at: float = 0
+
+    def __post_init__(self) -> None:
+        self._started_at, self._complained_at = self.clock(), 0.0
 
     async def attend(self, name: str) -> None:
         """Never raises: what a failed step leaves undone is still in the database, and is due again."""
@@ -48,26 +50,33 @@ class Attendant:
                     if not await self._step(name):
                         return
         except Exception as error:
-            self._complain(f"{name}: {error if isinstance(error, TactfulError) else located(error)}")
+            self._complain(name, error)
 
     async def _step(self, name: str) -> bool:
         """Whether there was anything to do."""
         day = day_of(self.clock())
         chat, inbox, calls = await self.store.read(partial(self._load, name, day))
         self.allowance.learn(day, calls)
-        now, reply_at = self.clock(), outbox.reply_at(chat)
+        now = self.clock()
         number, first = next(iter(inbox.items()), (0, None))
         if isinstance(first, Move):
             if first.old != name:
                 return False
-            await self._keep(partial(_move, number, first))
+            await self._keep(name, partial(_move, number, first))
         elif parcel := outbox.next_due(chat, now):
-            await self._keep(await deliver(name, parcel, self.send, self.clock))
-        elif inbox or (reply_at is not None and reply_at <= now):
+            await self._keep(name, await deliver(name, parcel, self.send, self.clock))
+        elif inbox or self._should_wake(chat, now):
             await self._take_turns(Turns(chat, self.setup, self.typing, now), inbox)
         else:
             return False
         return True
+
+    def _should_wake(self, chat: Chat, now: float) -> bool:
+        """What fell due long before a start waits a moment for the platform's backlog."""
+        due = outbox.reply_at(chat)
+        if due is None or due > now:
+            return False
+        return due > self._started_at - LATE_SECONDS or now >= self._started_at + CATCH_UP_SECONDS
 
     def _load(self, name: str, day: int, tables: Tables) -> tuple[Chat, Inbox, dict[str, int]]:
         chat, inbox = tables.chat(name), tables.inbox(name, EVENTS_PER_STEP)
@@ -83,24 +92,27 @@ class Attendant:
                 break
             await turns.take(number, event)
             await asyncio.sleep(0)  # Other chats get their turn.
-        await self._keep(turns.store)
+        await self._keep(turns.chat.name, turns.store)
         for decision in turns.decisions:
             if self.on_decision:
                 self.on_decision(decision)
 
-    async def _keep(self, work: Work[None]) -> None:
+    async def _keep(self, name: str, work: Work[None]) -> None:
         """Wait for the database as long as it takes. Giving up would pay for a reply twice, or send it twice."""
         while True:
             try:
                 return await self.store.write(work)
-            except StorageError as error:
-                self._complain(f"{error}; what was accepted is safe, and work resumes when the database does")
+            except Outdated:
+                raise
+            except Exception as error:
+                self._complain(name, error)
                 await asyncio.sleep(STORAGE_RETRY_SECONDS)
 
-    def _complain(self, words: str) -> None:
+    def _complain(self, name: str, error: Exception) -> None:
         if self.clock() - self._complained_at >= COMPLAINT_SECONDS:
             self._complained_at = self.clock()
-            log.error("%s", words)
+            cause = error if isinstance(error, TactfulError) else located(error)
+            log.error("%s: %s. What was accepted is safe, and it will keep trying.", name, cause)
 
 
 def _move(number: int, move: Move, tables: Tables) -> None:

@@ -40,7 +40,7 @@ class Chat:
     texted_at: float = 0
     """When the platform last took a text."""
     rests_until: float = 0
-    """No wake-up before this, because the last one failed."""
+    """No wake-up before this, because the last one failed or a backlog is coming in."""
     records: int = 0
     """How many decisions have been recorded."""
     spent: Spent = field(default_factory=Spent)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from functools import partial
+from inspect import isawaitable
 
 from tactful.runner import outbox, records
 from tactful.runner.chat import Parcel
@@ -22,7 +23,9 @@ async def deliver(name: str, parcel: Parcel, send: Send, clock: Clock) -> Work[N
         return _give_up(name, parcel, "it is long overdue", clock())
     try:
         async with asyncio.timeout(SEND_SECONDS):
-            answer = await send(_outgoing(name, parcel))
+            sending = send(_outgoing(name, parcel))
+            # A `send` that is not async has already posted. Taking that for a failure would flood the chat.
+            answer = await sending if isawaitable(sending) else sending
     except Undeliverable as error:
         return _give_up(name, parcel, str(error) or "the platform refused it", clock())
     except RetryLater as error:

@@ -12,14 +12,14 @@ from tactful.state.memory import Memory, remember
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 1, 300
 
 
-def packed(chat: Chat, decision: Decision) -> Chat:
-    """The chat with what the decision sends, if anything, in its outbox."""
+def packed(chat: Chat, decision: Decision, caused_at: float) -> Chat:
+    """The chat with what the decision sends, if anything, in its outbox. It ages from `caused_at` at the latest."""
     sent, signals, person = decision["sent"], decision["signals"], decision["person"]
     if not (sent and signals):
         return chat
     urgent = signals["crisis"]
     owed = urgent or (signals["addressed"] and sent["kind"] == "reply")
-    due = datetime.fromisoformat(decision["send_at"] or sent["at"]).timestamp()
+    due = min(datetime.fromisoformat(decision["send_at"] or sent["at"]).timestamp(), caused_at)
     parcel = Parcel(
         sent=sent,
         brief=None if sent["text"] else decision["brief"],
@@ -65,7 +65,7 @@ def delivered(chat: Chat, parcel: Parcel, platform_id: str | None, now: float) -
 def postponed(chat: Chat, parcel: Parcel, now: float, asked_seconds: float | None) -> Chat:
     back_off = min(FIRST_RETRY_SECONDS * 2 ** parcel["failures"], LONGEST_RETRY_SECONDS)
     wait = back_off if asked_seconds is None else max(FIRST_RETRY_SECONDS, asked_seconds)
-    later = parcel | {"retry_at": now + wait, "failures": parcel["failures"] + 1}
+    later = parcel | {"retry_at": min(now + wait, parcel["expires_at"]), "failures": parcel["failures"] + 1}
     return replace(chat, outbox=[later if _same(kept, parcel) else kept for kept in chat.outbox])
 
 

@@ -51,6 +51,8 @@ class Runner:
         on_decision: Callable[[Decision], object] | None = None,
         clock: Clock = time.time,
     ) -> None:
+        if not callable(send):
+            raise TactfulError(f"send must be an async function, not {type(send).__name__}")
         self._allowance = Allowance(calls_per_person, calls_in_all, clock)
         setup = Setup.of(persona, named_model(model) if isinstance(model, str) else model, embeddings, waits=waits)
         self._setup = replace(setup, allowance=self._allowance.take)
@@ -66,7 +68,7 @@ class Runner:
         try:
             await store.serve(attendant.attend, self._clock)
         except BaseException:
-            await store.close()
+            await store.aclose()
             raise
         self._attendant = attendant
         return self
@@ -76,12 +78,12 @@ class Runner:
         if self._attendant:
             self._attendant.stopping = True
             try:
-                await asyncio.shield(self._store.close())
+                await asyncio.shield(self._store.aclose())
             finally:
                 self._attendant = None
 
     async def submit(self, event: Event | Mapping[str, Any]) -> None:
-        """Accept a message or a reaction. Once this returns, no crash can lose it. A recent id given again is ignored."""
+        """Accept a message or a reaction. Once this returns, no crash can lose it. A repeated id is ignored."""
         stamped = self._stamped(Event.of(event))
         _check_names(stamped.chat, stamped.person)
         await self._store.append(lambda tables: tables.post(stamped.chat, stamped))

@@ -97,7 +97,7 @@ class SqliteStore(Store):
                 self._opened.enter_context(claim)
             except Timeout:
                 raise TactfulError(
-                    f"{self.place} is in use by another Tactful: stop it, name another database, or share a Postgres one"
+                    f"{self.place} is in use by another Tactful: stop it, name another file, or share Postgres"
                 ) from None
         self._scheduler = Scheduler(self, attend, clock)
 
@@ -109,10 +109,10 @@ class SqliteStore(Store):
         with self._explained():
             await asyncio.to_thread(self._scrub)
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         if self._scheduler:
             await self._scheduler.stop()
-        if self._committing:
+        while self._committing and not self._committing.done():
             await self._committing
         self._opened.close()
 
@@ -139,8 +139,8 @@ class SqliteStore(Store):
             tables = _Tables(self._writer)
             try:
                 outcomes = await self._commit(tables, [work for work, _ in batch])
-            except StorageError as error:
-                outcomes, tables.called = [StorageError(*error.args) for _ in batch], []
+            except Exception as error:
+                outcomes, tables.called = [error] * len(batch), []
             for (_, done), outcome in zip(batch, outcomes, strict=True):
                 if not done.cancelled():
                     (done.set_exception if isinstance(outcome, Exception) else done.set_result)(outcome)

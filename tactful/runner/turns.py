@@ -6,6 +6,8 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import orjson
+
 from tactful.loop import Outcome, adecide, decide
 from tactful.runner import outbox, records
 from tactful.runner.chat import Chat, Spent
@@ -18,6 +20,10 @@ from tactful.state.decision import Decision
 from tactful.state.event import Event
 
 REST_SECONDS = 60
+LATE_SECONDS = 60
+CATCH_UP_SECONDS = 3
+"""After downtime a platform hands over its backlog one message at a time. A wake-up in the middle of it would answer
+a question that the next line withdraws, and would set the chat's clock so that the rest seemed new."""
 
 log = logging.getLogger("tactful")
 
@@ -42,15 +48,18 @@ class Turns:
 
     async def take(self, number: int, event: Event) -> None:
         self._consumed.append(number)
+        written_at = event.at.timestamp() if event.at else self.now
+        if self.now - written_at > LATE_SECONDS:
+            self.chat = replace(self.chat, rests_until=self.now + CATCH_UP_SECONDS)
         try:
-            self._add(await self._decide(event))
+            self._add(await self._decide(event), written_at)
         except Exception as error:
             # It would fail again, and the rest of the chat would wait behind it for ever.
             self._failed(error, event.id, event.person)
 
     async def wake(self) -> None:
         try:
-            self._add(await self._decide(self.now))
+            self._add(await self._decide(self.now), self.now)
         except Exception as error:
             self._failed(error, None, None)
             self.chat = replace(self.chat, rests_until=self.now + REST_SECONDS)
@@ -66,12 +75,13 @@ class Turns:
         with indicating(model, self.typing, self.chat.name) if self.typing else nullcontext(model) as model:
             return await adecide(replace(self.setup, model=model), self.chat.memory, cause)
 
-    def _add(self, outcome: Outcome) -> None:
+    def _add(self, outcome: Outcome, caused_at: float) -> None:
         decision, tokens = outcome.decision, outcome.decision["tokens"]
+        if decision["llm_calls"]:
+            orjson.dumps(outcome.memory)  # A model can write half a surrogate pair, which no database would take.
         spent = Spent(decision["llm_calls"], tokens["input"], tokens["output"])
-        self.chat = outbox.packed(
-            replace(self.chat, memory=outcome.memory, spent=self.chat.spent.plus(spent)), decision
-        )
+        chat = replace(self.chat, memory=outcome.memory, spent=self.chat.spent.plus(spent))
+        self.chat = outbox.packed(chat, decision, caused_at)
         self.decisions.append(decision)
         self._records.append(records.of_decision(decision))
         if spent.calls and (person := decision["person"]):
