@@ -10,7 +10,7 @@ from rich.text import Text
 
 from tactful.cli.terminal import printable
 from tactful.report import Summary
-from tactful.report.wording import counted, period, price, share
+from tactful.report.wording import counted, period, price, share, times
 
 MOST_LISTED = 5
 
@@ -30,13 +30,13 @@ def print_summary(summary: Summary, report: Path | None, file: TextIO) -> None:
 def _lines(summary: Summary) -> Iterator[tuple[str, str]]:
     verdicts, messages = summary.verdicts, summary.messages
     yield "Read", _read(summary)
-    yield "Spoke", f"{counted(summary.spoken, 'time')} ({share(summary.spoken, messages)}): {_speech(summary)}"
+    yield "Spoke", f"{times(summary.spoken)} ({share(summary.spoken, messages)}): {_speech(summary)}"
     if summary.asked:
         yield "Answered", f"{summary.answered:,} of {counted(summary.asked, 'question')} put to it"
-    yield "Reacted", f"{counted(verdicts['reaction'], 'time')} ({share(verdicts['reaction'], messages)})"
+    yield "Reacted", f"{times(verdicts['reaction'])} ({share(verdicts['reaction'], messages)})"
     if summary.exits:
         yield "Exits", ", ".join(f"{count:,} {kind}" for kind, count in summary.exits.most_common())
-    yield "Silent", f"{counted(summary.silent, 'time')} ({share(summary.silent, messages)})"
+    yield "Silent", f"{times(summary.silent)} ({share(summary.silent, messages)})"
     for reason, count in summary.silences.most_common(MOST_LISTED):
         yield "", f"{count:>{len(f'{summary.silent:,}')},}  {reason}"
     if summary.model:
@@ -51,9 +51,9 @@ def _lines(summary: Summary) -> Iterator[tuple[str, str]]:
 def _read(summary: Summary) -> str:
     words = f"{counted(summary.messages, 'message')} from {counted(len(summary.people), 'person', 'people')}"
     if own := summary.verdicts["own"]:
-        words += f" and {own:,} of its own"
+        words += f", and {own:,} of its own"
     if len(summary.chats) > 1:
-        words += f" in {len(summary.chats):,} chats"
+        words += f", in {len(summary.chats):,} chats"
     return f"{words}, {period(summary.span)}" if summary.span else words
 
 

@@ -1,4 +1,4 @@
-"""A replay as a table. Its columns are fixed, since Rich would take longer to lay out a row than the graph to decide."""
+"""A replay as a table. It is laid out here, since a Rich table is too slow for a long log."""
 
 import textwrap
 from functools import cache, lru_cache

@@ -66,8 +66,8 @@ class Estimate:
         if self._scans(row):
             self.tactful.add(self._scan_instructions + sum(islice(lines, scan.SCAN_LINES)), ANSWER_TOKENS["scan"])
         if row["bids"] and self._debates(row):
-            instructions = tokens_in(prompts.render("debate", bids=row["bids"]))
-            self.tactful.add(instructions + sum(islice(lines, scan.SCAN_LINES)), ANSWER_TOKENS["debate"])
+            instructions = prompts.render("debate", bids=row["bids"])
+            self.tactful.add(tokens_in(instructions) + sum(islice(lines, scan.SCAN_LINES)), ANSWER_TOKENS["debate"])
         if row["brief"]:
             instructions = prompts.render("reply", brief=row["brief"], unprompted=not row["signals"]["addressed"])
             self.tactful.add(tokens_in(instructions) + sum(lines), ANSWER_TOKENS["reply"])

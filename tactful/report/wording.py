@@ -12,6 +12,10 @@ def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or f'{one}s'}"
 
 
+def times(count: int) -> str:
+    return "once" if count == 1 else counted(count, "time")
+
+
 def share(part: int, whole: int) -> str:
     """Never rounded to none or all when it is not."""
     percent = 100 * part / whole if whole else 0

@@ -57,8 +57,8 @@ function drawAnswer(answer, pattern) {
 }
 
 /** With no model a reply has no words, but its voice is decided. */
-function drawIntention({ particulars: { voice } }) {
-  return element("p", "Would answer", voice && [" as the ", element("b", voice), `: ${facts.voices[voice]}`], ".");
+function drawIntention({ author, particulars: { voice } }) {
+  return element("p", "Would answer ", element("bdi", author), voice && [" as the ", element("b", voice), `: ${facts.voices[voice]}`], ".");
 }
 
 function drawByline(post, note, pattern) {

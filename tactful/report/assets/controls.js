@@ -16,6 +16,7 @@ const scroller = new Scroller(byId("chat"), drawShown);
 let shown = [];
 let pattern = null;
 let selected = null;
+let hasChosen = false; // Until the reader does, the selection is only an example.
 
 function drawShown(post, index) {
   const node = drawPost(post, pattern);
@@ -72,7 +73,7 @@ function refilter(change) {
   const wasSeen = selected && isOnScreen(byId(postId(selected)));
   Object.assign(filter, change);
   applyFilter();
-  if (wasSeen && shown.includes(selected) && (wasInChat || selected.chosen)) select(selected, "center");
+  if (wasSeen && shown.includes(selected) && (wasInChat || hasChosen)) select(selected, "center");
   else if (wasInChat || change.hour || change.silence) scrollToChat();
 }
 
@@ -103,7 +104,7 @@ function select(post, block) {
 /** A selection that the reader made, which also opens the sheet on a narrow screen. */
 function choose(post, block) {
   if (!post) return;
-  post.chosen = true;
+  hasChosen = true;
   byId("inspector").classList.add("open");
   byId("chat").focus({ preventScroll: true });
   select(post, block);
@@ -112,7 +113,7 @@ function choose(post, block) {
 /** Moves from the selected post, or from the top of the screen if the reader has scrolled away from it. */
 function step(direction, wanted = () => true, block = "nearest") {
   const onScreen = [...byId("chat").querySelectorAll(".post")].filter(isOnScreen).map((node) => posts[node.dataset.order]);
-  const isHere = selected?.chosen && onScreen.includes(selected);
+  const isHere = hasChosen && onScreen.includes(selected);
   let index = isHere ? shown.indexOf(selected) + direction : Math.max(shown.indexOf(onScreen[0]), 0);
   while (shown[index] && !wanted(shown[index])) index += direction;
   choose(shown[index], block);

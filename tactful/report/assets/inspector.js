@@ -21,7 +21,7 @@ function drawWhy(message) {
     { "data-verdict": decision.verdict },
     element("h2", HEADLINES[decision.verdict](message)),
     element("blockquote.words", element("b", element("bdi", message.author)), " ", element("bdi", message.text)),
-    element("p", [decision.reason, decision.outcome].filter(Boolean).join(" ")),
+    element("p", [decision.action === "defer" && "Deferred at first.", decision.reason, decision.outcome].filter(Boolean).join(" ")),
     decision.exit && element("p.exit", exitName(decision.exit)),
     decision.error && element("p.error", decision.error),
     drawSignals(decision.signals),
