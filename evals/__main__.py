@@ -1,9 +1,14 @@
 """Score the local reading beside keyword rules, offline."""
 
 import argparse
+import os
 from importlib import import_module
 from pathlib import Path
 
+from langsmith import Client
+from langsmith.utils import LangSmithError
+
+from evals.experiment import run_experiments
 from evals.task import Case, Score, Task
 from tactful.errors import TactfulError
 from training.__main__ import PARTS
@@ -16,12 +21,17 @@ def main() -> None:
     parser.add_argument("corpora", type=Path, help="the folder that holds <corpus>/dev.jsonl")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"a task, or a part: {', '.join(PARTS)}")
     parser.add_argument("--errors", type=int, default=0, metavar="N", help="show N mistakes for each task")
+    parser.add_argument("--langsmith", action="store_true", help="also upload each task as a LangSmith experiment")
     args = parser.parse_args()
+    if args.langsmith and not os.environ.get("LANGSMITH_API_KEY"):
+        parser.error("--langsmith needs LANGSMITH_API_KEY")
     try:
         for task in chosen(args.names):
             cases = list(task.cases(args.corpora))
             print(summary(task, cases), *mistakes(cases)[: args.errors], sep="\n", flush=True)
-    except TactfulError as error:
+            if args.langsmith:
+                run_experiments(task, cases, Client())
+    except (TactfulError, LangSmithError) as error:
         raise SystemExit(str(error)) from None
 
 

@@ -1,15 +1,16 @@
 """Questions, closings and the other acts, on public dev data and on kept-back examples."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from evals.task import Case, Task, has
 from tactful.reading.acts import Acts, read_acts
 from tactful.reading.text import Text
 from tactful.state.history import OWN, Line
-from training.corpora import KEPT_BACK_EXAMPLES, lines_of, load, written
+from training.corpora import CLOSING_TURNS, KEPT_BACK_EXAMPLES, Row, lines_of, load, written
 
 _FAREWELL = r"bye|goodbye|good night|see you|пока|до свидания|до встречи|до завтра|спокойной ночи"
 _CLOSING = rf"^[^?]*\b({_FAREWELL}|thanks|thank you|that's all|that is all|спасибо|благодарю)\b[^?]*$"
@@ -22,8 +23,6 @@ _KEYWORDS = {
 }
 _BARE_ACTS = {"THANK_YOU", "NEGATE", "NEGATE_INTENT"}
 """In mid-dialogue, a turn with only these could as well have been the last."""
-_CLOSING_TURNS = 4
-"""The Russian dialogues take up to so many turns to say goodbye."""
 _FOLLOWING_LINES = 5
 
 
@@ -32,30 +31,38 @@ def _closes(acts: Acts) -> bool:
 
 
 def _read(text: str, before: str = "") -> Acts:
-    asks = read_acts(Text(before)).question
-    return read_acts(Text(text), Line(id="", person=OWN, author="", text=before, at=0, asks=asks))
+    return read_acts(Text(text), Line(id="", person=OWN, author="", text=before, at=0, asks="?" in before))
 
 
 def _closing(text: str, truth: bool, before: str = "") -> Case:
     return Case(text, truth, has(_CLOSING, text), _closes(_read(text, before)))
 
 
-def _task_closings(corpora: Path) -> Iterator[Case]:
+def _user_turns(corpora: Path) -> Iterator[tuple[str, Row, bool]]:
+    """What each user's turn answers, the turn, and whether it is their last."""
     for dialogue in load(corpora, "sgd", "dev"):
         turns = dialogue["turns"]
         for before, turn, after in zip([{"text": ""}, *turns], turns, turns[1:], strict=False):
-            last = "GOODBYE" in after["acts"]
-            if turn["role"] == "user" and (last or set(turn["acts"]) - _BARE_ACTS):
-                yield _closing(turn["text"], last, before["text"])
+            if turn["role"] == "user":
+                yield before["text"], turn, "GOODBYE" in after["acts"]
+
+
+def _task_closings(corpora: Path) -> Iterator[Case]:
+    for before, turn, last in _user_turns(corpora):
+        if last or set(turn["acts"]) - _BARE_ACTS:
+            yield _closing(turn["text"], last, before)
 
 
 def _mid_task(corpora: Path) -> Iterator[Case]:
-    return (case for case in _task_closings(corpora) if not case.truth)
+    """Turns that inform, ask or confirm, and are not the last."""
+    for before, turn, last in _user_turns(corpora):
+        if not last and set(turn["acts"]) - _BARE_ACTS - {"SELECT"}:
+            yield _closing(turn["text"], False, before)
 
 
 def _mid_talk(corpora: Path) -> Iterator[Case]:
     for dialogue in load(corpora, "itmo_persona_ru", "dev"):
-        texts = [turn["text"] for turn in dialogue["turns"][:-_CLOSING_TURNS]]
+        texts = [turn["text"] for turn in dialogue["turns"][:-CLOSING_TURNS]]
         yield from (_closing(text, False, before) for before, text in zip(["", *texts], texts, strict=False))
 
 
@@ -85,8 +92,7 @@ def _unmarked(corpus: str, corpora: Path) -> Iterator[Case]:
 
 
 def _kept_back(label: str, language: str, _: Path) -> Iterator[Case]:
-    answers: dict[str, Callable[[Acts], bool]] = {"closing": lambda acts: _closes(acts)}
-    answer = answers.get(label, lambda acts: getattr(acts, label))
+    answer = _closes if label == "closing" else attrgetter(label)
     for example in written("acts", KEPT_BACK_EXAMPLES):
         # "Could you be quiet" is a request too, and "figured it out" both closes and takes back: neither is marked.
         overlaps = (label, *example.labels) in (("question", "quiet"), ("closing", "retracts"), ("retracts", "closing"))

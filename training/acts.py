@@ -6,12 +6,12 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from tactful.reading.acts import ACTS, INTENTS, asked_in, features
+from tactful.reading.acts import ACTS, INTENTS, Asked, asked_in, features
 from tactful.reading.formulas import Formulas
 from tactful.reading.text import Text
 from tactful.state.history import OWN, Line
 from training import questions
-from training.corpora import Row, Written, load, written
+from training.corpora import CLOSING_TURNS, Row, Written, lines_of, load, written
 from training.linear import SEED, Example, fit, save
 from training.typing_styles import led_in, retyped
 
@@ -20,7 +20,7 @@ MAX_FEATURES = 70_000
 _C, _CONTRAST = 10.0, 0.5
 _INTENT_C = 3.0
 _WRITTEN_WEIGHT, _JOINED_WEIGHT, _UNLABELLED_WEIGHT, _GUESSED_INTENT_WEIGHT = 3.0, 0.7, 0.7, 0.1
-_JOINED_PER_LANGUAGE = 900
+_JOINED_PER_RECIPE, _GUESSED_PER_SOURCE = 300, 900
 _CHAT_SAMPLE = 8000
 _LONG_CONTENT = 9
 """With so many words of its own, a message is more than thanks or a report of success."""
@@ -33,13 +33,14 @@ class Sample(NamedTuple):
     text: str
     labels: dict[str, bool]
     weight: float = 1.0
-    asked: str = "nothing"
+    asked: Asked = "nothing"
 
 
 def train(corpora: Path) -> None:
     questions.train(corpora)
     random = Random(SEED)
-    samples = [*_written(random), *_joined(random), *_clinc(corpora), *_sgd(corpora), *_chat(corpora, random)]
+    samples = [*_written(random), *_joined(random), *_clinc(corpora), *_sgd(corpora), *_last_words(corpora)]
+    samples += _chat(corpora, random)
     examples = [_example(sample) for sample in samples]
     guessed = [_example(sample) for sample in _guessed_intents(corpora, random)]
     heads = {head: fit(examples, head, _C, _CONTRAST) for head in HEADS}
@@ -65,6 +66,9 @@ def _written(random: Random) -> Iterator[Sample]:
         yield Sample(retyped(text, random), _unless_in_formulas(text), _WRITTEN_WEIGHT / 2)
     for text, labels, _ in written("intents"):
         yield Sample(text, _only(labels, INTENTS), _WRITTEN_WEIGHT)
+    for text, labels, _ in written("questions") + written("acts"):
+        if labels & {"requests", "quiet"}:
+            yield Sample(text, _only({"task"}, INTENTS))
 
 
 def _joined(random: Random) -> Iterator[Sample]:
@@ -77,6 +81,7 @@ def _joined(random: Random) -> Iterator[Sample]:
         farewells, thanks, solved, greetings, fillers = (
             _with(acts, language, labels) for labels in ("farewell", "thanks solved", "solved", "greeting", "filler")
         )
+        spans = _with(written("spans"), language, "")
         recipes = (
             (statements, farewells, {"farewell"}),
             (thanks, needs, {"thanks"}),
@@ -85,9 +90,12 @@ def _joined(random: Random) -> Iterator[Sample]:
             (thanks, farewells, {"thanks", "solved", "farewell"}),
             (greetings, needs + statements, {"greeting"}),
             (fillers, needs + statements, set()),
+            (fillers, [text.split()[-1] for text in statements] + spans, set()),
+            (_with(acts, language, "quiet"), spans, {"quiet"}),
+            (needs + statements, spans, set()),
         )
         for firsts, seconds, labels in recipes:
-            for _ in range(_JOINED_PER_LANGUAGE // 3):
+            for _ in range(_JOINED_PER_RECIPE):
                 text = random.choice(firsts) + random.choice((", ", ". ", "! ", ", ", " ")) + random.choice(seconds)
                 yield Sample(retyped(text, random), _only(labels), _JOINED_WEIGHT)
 
@@ -133,6 +141,14 @@ def _sgd_labels(turn: Row, last: bool) -> dict[str, bool]:
     return labels
 
 
+def _last_words(corpora: Path) -> Iterator[Sample]:
+    """Real Russian goodbyes: the turns at the end of a dialogue that finish on a farewell formula."""
+    for dialogue in load(corpora, "itmo_persona_ru", "train"):
+        for turn in dialogue["turns"][-CLOSING_TURNS:]:
+            if Formulas.of(Text(turn["text"])).shape[-1:] == ["farewell"]:
+                yield Sample(turn["text"], {"farewell": True}, _WRITTEN_WEIGHT)
+
+
 def _chat(corpora: Path, random: Random) -> Iterator[Sample]:
     """Real talk that has no such labels. Nearly all of it does none of these things."""
     texts = [m["text"] for log in load(corpora, "irc_ubuntu", "train") for m in log["messages"] if m["author"]]
@@ -141,7 +157,7 @@ def _chat(corpora: Path, random: Random) -> Iterator[Sample]:
     for name in ("cedr_ru", "goemotions_mt_ru", "ud_taiga_ru"):
         texts += [row["text"] for row in load(corpora, name, "train")]
     for dialogue in load(corpora, "itmo_persona_ru", "train"):
-        texts += [turn["text"] for turn in dialogue["turns"][:-4]]
+        texts += [turn["text"] for turn in dialogue["turns"][:-CLOSING_TURNS]]
     return (Sample(text, _unless_in_formulas(text), _UNLABELLED_WEIGHT) for text in texts)
 
 
@@ -169,9 +185,10 @@ def _guessed_intents(corpora: Path, random: Random) -> Iterator[Sample]:
     clinc = [row["text"] for row in load(corpora, "clinc150", "train") if row["domain"] != "small_talk"]
     sources = (
         ("task", clinc),
-        ("task", [m["text"] for log in load(corpora, "irc_ubuntu", "train") for m in log["messages"]]),
+        ("task", lines_of(load(corpora, "irc_ubuntu", "train"))),
         ("casual", [row["text"] for row in load(corpora, "goemotions", "train")]),
+        ("casual", lines_of(load(corpora, "ud_taiga_ru", "train"))),
     )
     for intent, texts in sources:
-        for text in random.sample(texts, _JOINED_PER_LANGUAGE):
+        for text in random.sample(texts, _GUESSED_PER_SOURCE):
             yield Sample(text, _only({intent}, INTENTS), _GUESSED_INTENT_WEIGHT)

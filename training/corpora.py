@@ -9,6 +9,9 @@ from tactful.errors import TactfulError
 TRAINING_EXAMPLES = Path(__file__).parent / "examples"
 KEPT_BACK_EXAMPLES = Path(__file__).parent.parent / "evals" / "examples"
 
+CLOSING_TURNS = 4
+"""The dialogues of itmo_persona_ru take up to so many turns to say goodbye."""
+
 Row = dict[str, Any]
 
 

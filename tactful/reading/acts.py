@@ -1,9 +1,10 @@
 """What a message does: asks, greets, thanks, takes leave, reports success, takes a question back or just nods."""
 
+import re
 from itertools import combinations, pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from tactful.reading.formulas import BREAK, CONTENT, LAUGHTER, Formulas
+from tactful.reading.formulas import BREAK, CONTENT, GLUE, LAUGHTER, Formulas
 from tactful.reading.linear import model, sureness
 from tactful.reading.questions import question_chance
 from tactful.reading.text import OTHER_LANGUAGE, Features, Text, hashed, joined
@@ -21,13 +22,23 @@ ACTS = {
 """Each act, and the kinds of formula that perform it in a message that holds nothing else."""
 INTENTS: tuple[Intent, ...] = ("task", "deep", "narrative", "casual")
 
-_NODS = frozenset({"yes", "assent", "courtesy", LAUGHTER})
-_ANSWERS = frozenset({"yes", "no", "assent", "parting"})
-_BY_FORMULA = 0.98
-_UNREADABLE = 0.4
+Asked = Literal["nothing", "more", "result", "open", "offer"]
+_QUESTIONS: dict[Asked, set[str]] = {
+    "more": {"offers_more"},  # "Anything else?"
+    "result": {"checks_result", "solved"},  # "Did that help?"
+    "open": {"open_question", "how_are_you"},  # "How was your day?"
+}
+"""The signs of each kind of question. Any other takes a yes or a no, as an offer does."""
+
+_NODS = frozenset({"yes", "assent", "understood", "courtesy", LAUGHTER})
+_CONSENT = frozenset({"yes", "go_ahead"})
+_ANSWERS = _CONSENT | {"no", "assent", "parting"}
+_SUCCESS = frozenset({"solved", "found"})
+_SURE, _UNSURE, _SURELY_NOT = 0.98, 0.4, 0.02
 _COURTESY_WORDS = 5
 """A goodbye or thanks with more words of its own than this is more than a pleasantry."""
 _QUESTION_CHARS = 80
+_SENTENCE_END = re.compile(r"[.!?]\s")
 _CONTENT_BANDS = (0, 1, 2, 3, 3, 4, 4, 4, 5)
 
 
@@ -45,33 +56,37 @@ class Acts(NamedTuple):
     confidence: dict[str, float]
 
 
+_YES_OR_NO = Acts._fields[: Acts._fields.index("intent")]
+
+
 def read_acts(text: Text, answering: Line | None = None, addressed: bool = True) -> Acts:
     """Read `text`, which follows the persona's line `answering`, if any."""
     formulas = Formulas.of(text)
-    asked = asked_in(answering)
     question = question_chance(text, formulas, addressed)
+    asked = asked_in(answering)
     chances = _by_model(text, formulas, asked) if formulas.content else _by_formulas(text, formulas, asked)
-    for closing in ("solved", "filler"):
-        chances[closing] = min(chances[closing], 1 - question)
+    if chances["quiet"] > 0.5 and len(text.sentences) == 1:  # "Could you be quiet?" wants no answer
+        question = 1 - chances["quiet"]
+    chances["question"] = question
+    chances["solved"] = min(chances["solved"], 1 - question)
+    chances["filler"] = min(chances["filler"], 1 - question)
     parting = max(chances["farewell"], chances["solved"]) if formulas.content <= _COURTESY_WORDS else 0
     chances["pleasantry"] = min(max(parting, chances["filler"]), 1 - question)
-    chances["question"] = question
     intent, intent_chance = _intent(chances, formulas)
-    acts = {act: chances[act] for act in Acts._fields if act in chances}
-    confidence = {act: sureness(chance) for act, chance in acts.items()} | {"intent": sureness(max(intent_chance, 0.5))}
-    return Acts(**{act: chance > 0.5 for act, chance in acts.items()}, intent=intent, confidence=confidence)
+    confidence = {act: sureness(chances[act]) for act in _YES_OR_NO} | {"intent": sureness(max(intent_chance, 0.5))}
+    return Acts._make([*[chances[act] > 0.5 for act in _YES_OR_NO], intent, confidence])
 
 
-def asked_in(line: Line | None) -> str:
-    """What the persona's line asked: "nothing", "more" (anything else?), "result" (did it help?) or "other"."""
+def asked_in(line: Line | None) -> Asked:
+    """What kind of question the persona's line ends with."""
     if not line or not line.get("asks"):
         return "nothing"
-    last_question = line["text"].rpartition("?")[0] or line["text"]
-    kinds = Formulas.of(Text(last_question[-_QUESTION_CHARS:]).sentences[-1]).kinds
-    return "more" if "offers_more" in kinds else "result" if kinds & {"checks_result", "solved"} else "other"
+    question = (line["text"].rpartition("?")[0] or line["text"])[-_QUESTION_CHARS:]
+    shape = Formulas.of(Text(_SENTENCE_END.split(question)[-1])).shape
+    return next((asked for asked, signs in _QUESTIONS.items() if not signs.isdisjoint(shape)), "offer")
 
 
-def features(text: Text, formulas: Formulas, asked: str) -> Features:
+def features(text: Text, formulas: Formulas, asked: Asked) -> Features:
     """The text's own features, with the order of its formulas, how much else it holds, and what it answers."""
     band = _CONTENT_BANDS[min(formulas.content, len(_CONTENT_BANDS) - 1)]
     shape = ["^", *(kind for before, kind in pairwise(["", *formulas.shape]) if kind != before), "$"]
@@ -86,29 +101,38 @@ def features(text: Text, formulas: Formulas, asked: str) -> Features:
     return joined(text.features, hashed(names))
 
 
-def _by_formulas(text: Text, formulas: Formulas, asked: str) -> dict[str, float]:
+def _by_formulas(text: Text, formulas: Formulas, asked: Asked) -> dict[str, float]:
     kinds = formulas.kinds
     answers = asked != "nothing" and bool(kinds & _ANSWERS or (text.tokens and not kinds))
-    agrees = answers and "no" not in kinds and bool(kinds & {"yes", "assent"})
     if answers:
         kinds -= {"parting"}
-    acts = {act: bool(kinds & performing) for act, performing in ACTS.items()}
-    acts["filler"] = kinds <= _NODS and not answers
-    if asked == "more" and "no" in kinds:
-        acts["farewell"] = True
-    elif asked == "result" and answers:
-        acts["solved"] = agrees and ("yes" in kinds or acts["solved"])
-    elif agrees and (asked == "other" or "yes" in kinds):
-        acts["solved"] = bool(kinds & {"solved", "found"})
-    return {act: _BY_FORMULA if done else 1 - _BY_FORMULA for act, done in acts.items()}
+    chances = {act: _SURE if kinds & performing else _SURELY_NOT for act, performing in ACTS.items()}
+    chances["filler"] = _SURE if kinds - {GLUE} <= _NODS and kinds != {GLUE} and not answers else _SURELY_NOT
+    if answers and not kinds & _SUCCESS:
+        chances |= _as_an_answer(kinds, asked)
+    return chances
 
 
-def _by_model(text: Text, formulas: Formulas, asked: str) -> dict[str, float]:
+def _as_an_answer(kinds: frozenset[str], asked: Asked) -> dict[str, float]:
+    """What changes when "yes", "no" or "ok", with or without thanks, answers the persona's question."""
+    if asked == "more":
+        return {"farewell": _SURE} if "no" in kinds else {"solved": _SURELY_NOT} if "yes" in kinds else {}
+    if asked == "result":
+        return {"solved": _SURELY_NOT} if "no" in kinds else {"solved": _SURE} if "yes" in kinds else {}
+    if asked == "offer" and ("no" in kinds or ("understood" in kinds and not kinds & _CONSENT)):
+        return {}
+    # "Ok, thanks" may take the offer or leave it.
+    return {"solved": _UNSURE if asked == "offer" and "thanks" in kinds and not kinds & _CONSENT else _SURELY_NOT}
+
+
+def _by_model(text: Text, formulas: Formulas, asked: Asked) -> dict[str, float]:
     if text.language == OTHER_LANGUAGE:
-        return dict.fromkeys([*ACTS, "filler"], _UNREADABLE) | {"casual": _UNREADABLE}
+        return dict.fromkeys([*ACTS, "filler", "casual"], _UNSURE)
     chances = model("acts").chances(features(text, formulas, asked))
-    if asked != "nothing":
-        chances["filler"] = 1 - _BY_FORMULA
+    if asked != "nothing" or not all(map(str.isalpha, text.words)):  # an answer, or "ok 5pm"
+        chances["filler"] = _SURELY_NOT
+    if asked == "open" and not formulas.kinds & _SUCCESS:  # "not bad, thanks"
+        chances["solved"] = min(chances["solved"], _UNSURE)
     return chances
 
 
@@ -116,6 +140,6 @@ def _intent(chances: dict[str, float], formulas: Formulas) -> tuple[Intent, floa
     if chances["pleasantry"] > 0.5:
         return "phatic", chances["pleasantry"]
     if not formulas.content:
-        return ("phatic" if chances["greeting"] > 0.5 else "casual"), _BY_FORMULA
+        return ("phatic" if chances["greeting"] > 0.5 else "casual"), _SURE
     intent = max(INTENTS, key=lambda intent: chances.get(intent, 0))
     return intent, chances[intent]

@@ -8,7 +8,7 @@ from tactful.reading.lexicon import by_language, merged
 from tactful.reading.text import Text
 
 LONGEST_SECONDS = 7 * 24 * 3600
-_PIECE = re.compile(r"\d{1,6}(?:[.,:]\d{1,2})?|[^\W\d_]+")
+_PIECE = re.compile(r"\d{1,6}(?:[.,:]\d{1,2})?|[^\W\d_]+(?:'[^\W\d_]+)?")
 _CLOCK = re.compile(r"([01]?\d|2[0-3])(?:[.:]([0-5]\d))?")
 _HALF_DAY_HOURS = 12
 
@@ -16,20 +16,22 @@ _HALF_DAY_HOURS = 12
 def seconds_asked(text: Text, now: datetime) -> int:
     """The time that the text names, counted from `now` on the local clock and at most a week; 0 if it names none."""
     pieces = _PIECE.findall(text.folded)
-    seconds = _until(pieces, now) or _length(pieces) or _rest_of_day(pieces, now)
+    rest_of_day = _seconds_to(0, 0, now) if any(words in text.plain for words in merged("durations", "today")) else 0
+    lengths = [length for length in (_length(pieces), rest_of_day) if length]
+    seconds = _until(pieces, now) or min(lengths, default=0)
     return round(min(seconds, LONGEST_SECONDS))
 
 
 def _length(pieces: list[str]) -> float:
     """Adds up amounts of units. An amount stands before its unit, or else after the last one («часа два»)."""
     total = amount = half = unit = 0.0
-    counted = False
+    counted, halves = False, merged("durations", "half")
     for piece in pieces:
         if piece in _table("seconds"):
             unit, counted = _table("seconds")[piece], bool(amount or half)
             total += unit * (amount + half or 1)
             amount = half = 0
-        elif piece in merged("durations", "half"):
+        elif piece in halves:
             half = 0.5
         else:
             amount += _number(piece)
@@ -56,10 +58,6 @@ def _hours_meant(hour: int, words: list[str]) -> list[int]:
     if set(words) & set(merged("durations", "afternoon")):
         return [afternoon]
     return [morning] if set(words) & set(merged("durations", "morning")) else [morning, afternoon]
-
-
-def _rest_of_day(pieces: list[str], now: datetime) -> float:
-    return _seconds_to(0, 0, now) if set(pieces) & set(merged("durations", "today")) else 0
 
 
 def _seconds_to(hour: int, minute: int, now: datetime) -> float:

@@ -30,28 +30,24 @@ class Formulas(NamedTuple):
 
     @classmethod
     def of(cls, text: Text) -> "Formulas":
-        words: list[str] = []
-        stems = []
-        after_mark = set()
-        for before, token in zip(["", *text.tokens], text.parsed, strict=False):
-            if (token.is_word and before + token.form not in _EMOTICONS) or token.form == LINK:
-                words.append(token.form.replace("'", ""))
-                stems.append(token.stem)
-            else:
-                after_mark.add(len(words))
+        words, stems, after_mark = _words(text)
+        phrases, hints, laughs = _phrases(), _hints(), _laughter().fullmatch
         shape: list[str] = []
         kinds = set()
         start = content = 0
         while start < len(words):
             if start in after_mark and shape and shape[-1] != BREAK:
                 shape.append(BREAK)
-            kind, end = _longest(words, start)
+            kind, end = _longest(words, start) if words[start] in phrases else (CONTENT, start + 1)
+            if kind == CONTENT and laughs(words[start]):
+                kind = LAUGHTER
             if kind == CONTENT:
-                shape.append(_hints().get(stems[start], CONTENT))
+                shape.append(hints.get(stems[start], CONTENT))
                 content += 1
-            elif kind != GLUE:
-                shape.append(kind)
+            else:
                 kinds.add(kind)
+                if kind != GLUE:
+                    shape.append(kind)
             start = end
         if shape and shape[-1] == BREAK:
             shape.pop()
@@ -64,17 +60,30 @@ def spelled_out(pattern: str) -> Iterator[list[str]]:
         yield " ".join(choice).split()
 
 
+def _words(text: Text) -> tuple[list[str], list[str], set[int]]:
+    """Its words and links, their stems, and which of them follow a mark. The "D" of ":D" is no word."""
+    words, stems, after_mark, before = [], [], set(), ""
+    for token in text.parsed:
+        if token.form == LINK or (token.is_word and before + token.form not in _EMOTICONS):
+            words.append(token.form.replace("'", ""))
+            stems.append(token.stem)
+        else:
+            after_mark.add(len(words))
+        before = token.form
+    return words, stems, after_mark
+
+
 def _longest(words: list[str], start: int) -> tuple[str, int]:
     """The kind of the longest phrase that begins at `start`, and where it ends."""
     phrases = _phrases()
-    found, end, phrase = None, start + 1, words[start]
+    found, end, phrase = (CONTENT, start + 1), start + 1, words[start]
     while (kind := phrases.get(phrase)) is not None:
         if kind != _UNFINISHED:
             found = kind, end
         if end == len(words):
             break
         phrase, end = f"{phrase} {words[end]}", end + 1
-    return found or (LAUGHTER if _laughter().fullmatch(words[start]) else CONTENT, start + 1)
+    return found
 
 
 @cache

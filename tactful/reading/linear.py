@@ -1,7 +1,7 @@
 """Linear models over hashed features: several yes-or-no heads that share one look-up."""
 
 from functools import cache
-from math import exp, sqrt
+from math import sqrt, tanh
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,6 @@ import numpy as np
 from tactful.reading.text import FEATURE_SPACE, Features
 
 WEIGHTS = Path(__file__).parent / "weights"
-_SUREST_LOGIT = 30.0
 
 
 class Linear:
@@ -18,9 +17,8 @@ class Linear:
     def __init__(self, path: Path) -> None:
         with np.load(path, allow_pickle=False) as saved:
             self.heads: list[str] = saved["heads"].tolist()
-            self._scales: list[float] = saved["scales"].tolist()
             self._biases: list[float] = saved["biases"].tolist()
-            known, weights = np.cumsum(saved["gaps"]), saved["weights"].T
+            known, weights = np.cumsum(saved["gaps"]), saved["weights"].T * saved["scales"].astype(np.float32)
         # Row 0 is all zeros, and stands for every feature that the model does not know.
         self._weights = np.ascontiguousarray(np.pad(weights, ((1, 0), (0, 0))))
         self._rows = np.zeros(FEATURE_SPACE, np.int32)
@@ -28,10 +26,10 @@ class Linear:
 
     def logits(self, features: Features, value: float | None = None) -> dict[str, float]:
         """By head, the log-odds of yes. Give `value` if the model was trained with one for every feature."""
-        sums = self._weights.take(self._rows.take(features), axis=0).sum(axis=0).tolist()
-        value = value or feature_value(features)
-        heads = zip(self.heads, sums, self._scales, self._biases, strict=True)
-        return {head: total * scale * value + bias for head, total, scale, bias in heads}
+        values = np.empty(len(features), np.float32)
+        values.fill(value or feature_value(features))
+        sums = values.dot(self._weights.take(self._rows.take(features), axis=0)).tolist()
+        return {head: total + bias for head, total, bias in zip(self.heads, sums, self._biases, strict=True)}
 
     def chances(self, features: Features) -> dict[str, float]:
         """By head, the probability of yes."""
@@ -49,9 +47,9 @@ def feature_value(features: Features) -> float:
 
 
 def chance(logit: float) -> float:
-    return 1 / (1 + exp(min(-logit, _SUREST_LOGIT)))
+    return 0.5 + tanh(logit / 2) / 2
 
 
 def sureness(probability: float) -> float:
     """The confidence in whichever answer a probability gives: from 0.5 to 1."""
-    return round(max(probability, 1 - probability), 2)
+    return round(100 * (0.5 + abs(probability - 0.5))) / 100

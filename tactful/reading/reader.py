@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 _LANGUAGE_LINES = 3
 """How many of the writer's earlier lines are searched for their language."""
 _LANGUAGE_CHARS = 200
+_SAD_VALENCE = -0.3
+"""A lone emoji sadder than this is no nod."""
 _NAMED_LANGUAGES: dict[str, Literal["en", "ru"]] = {"en": "en", "ru": "ru"}
 
 
@@ -31,6 +33,7 @@ class Reader:
 
     def __init__(self, persona: Persona, embeddings: "Embeddings | None" = None) -> None:
         self._persona = persona
+        self._zone = ZoneInfo(persona.user_timezone or persona.timezone)
         self._addressing = Addressing(persona)
         self._topics = Topics(persona, embeddings)
         _load()
@@ -42,9 +45,10 @@ class Reader:
         feelings = read_feelings(text)
         acts = read_acts(text, None if address.to_other else _answered(event, history), address.addressed)
         # Calling someone by name alone is no nod, and a goodbye in a crisis must never close the talk.
-        called = not text.words and address.body != event.text and not text.tokens
+        called = not text.tokens and bool(event.text.strip())
         may_close = not (feelings.crisis or called)
-        may_pass = may_close and not feelings.distress
+        hurt = feelings.distress or (not text.words and feelings.valence < _SAD_VALENCE)
+        may_pass = may_close and not hurt
         return Signals(
             addressed=address.addressed,
             named=address.named,
@@ -54,11 +58,11 @@ class Reader:
             greeting=acts.greeting,
             farewell=acts.farewell and may_close,
             thanks=acts.thanks,
-            solved=acts.solved and may_pass,
+            solved=acts.solved and may_pass and feelings.tone != "argumentative",
             filler=acts.filler and may_pass,
             pleasantry=acts.pleasantry and may_pass,
             retracts=acts.retracts and may_close,
-            quiet_seconds=seconds_asked(text, self._local(now)) if acts.quiet else None,
+            quiet_seconds=seconds_asked(text, datetime.fromtimestamp(now, self._zone)) if acts.quiet else None,
             tone=feelings.tone,
             abusive=feelings.abusive,
             distress=feelings.distress,
@@ -67,14 +71,11 @@ class Reader:
             valence=feelings.valence,
             occasion=feelings.occasion,
             topics=self._topics.find(text),
-            intent=acts.intent,
+            intent="deep" if feelings.distress or feelings.crisis else acts.intent,
             language=_NAMED_LANGUAGES.get(self._language(text, event, history), "other"),
             words=len(text.words),
             confidence={"addressed": address.confidence, **acts.confidence, **feelings.confidence},
         )
-
-    def _local(self, now: float) -> datetime:
-        return datetime.fromtimestamp(now, ZoneInfo(self._persona.user_timezone or self._persona.timezone))
 
     def _language(self, text: Text, event: Event, history: Sequence[Line]) -> str:
         """An "ok" or an emoji is in the language that its writer last used."""
@@ -98,7 +99,7 @@ def _answered(event: Event, history: Sequence[Line]) -> Line | None:
 
 
 def _load() -> None:
-    """Read one message of each kind, which leaves every table and model in its cache."""
+    """Leave every word list and model in its cache."""
     for part in {file.stem for file in LANGUAGES.glob("*/*.toml")}:
         by_language(part)
     sample = Text("one sample")
