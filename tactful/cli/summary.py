@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TextIO
 
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from tactful.cli.terminal import printable
@@ -16,18 +16,16 @@ MOST_LISTED = 5
 
 
 def print_summary(summary: Summary, report: Path | None, file: TextIO) -> None:
-    table = Table.grid(padding=(0, 2))
-    table.add_column(style="bold", no_wrap=True)
-    table.add_column(overflow="fold")
+    table = Table.grid(Column(style="bold", no_wrap=True), Column(overflow="fold"), padding=(0, 2))
     for label, words in _lines(summary):
-        table.add_row(label, Text(printable(words)))
+        table.add_row(label, Text(printable(words)) if isinstance(words, str) else words)
     console = Console(file=file)
     console.print("", table)
     if report:  # Unwrapped, so that the path can be copied.
         console.print(Text(printable(f"\nThe report is in {report}")), soft_wrap=True)
 
 
-def _lines(summary: Summary) -> Iterator[tuple[str, str]]:
+def _lines(summary: Summary) -> Iterator[tuple[str, str | Table]]:
     verdicts, messages = summary.verdicts, summary.messages
     yield "Read", _read(summary)
     yield "Spoke", f"{times(summary.spoken)} ({share(summary.spoken, messages)}): {_speech(summary)}"
@@ -37,8 +35,8 @@ def _lines(summary: Summary) -> Iterator[tuple[str, str]]:
     if summary.exits:
         yield "Exits", ", ".join(f"{count:,} {kind}" for kind, count in summary.exits.most_common())
     yield "Silent", f"{times(summary.silent)} ({share(summary.silent, messages)})"
-    for reason, count in summary.silences.most_common(MOST_LISTED):
-        yield "", f"{count:>{len(f'{summary.silent:,}')},}  {reason}"
+    if summary.silences:
+        yield "", _silences(summary)
     if summary.model:
         yield "Model", f"{price(summary.cost)} ({summary.model})"
     else:
@@ -46,6 +44,13 @@ def _lines(summary: Summary) -> Iterator[tuple[str, str]]:
     yield "", f"asking about every message: about {price(summary.rival_cost)}"
     for error, count in summary.errors.most_common(MOST_LISTED):
         yield "Failed", f"on {counted(count, 'message')}: {error}"
+
+
+def _silences(summary: Summary) -> Table:
+    table = Table.grid(Column(justify="right"), Column(overflow="fold"), padding=(0, 2))
+    for reason, count in summary.silences.most_common(MOST_LISTED):
+        table.add_row(f"{count:,}", Text(printable(reason)))
+    return table
 
 
 def _read(summary: Summary) -> str:

@@ -6,7 +6,17 @@ from datetime import datetime
 from tactful.persona import Persona
 from tactful.replay import Row
 from tactful.report.cost import Cost, Estimate
-from tactful.report.verdict import SPOKEN, UNANSWERED, UNJUDGED, Verdict, local, silence_of, verdict_of, written_at
+from tactful.report.verdict import (
+    SPOKEN,
+    UNANSWERED,
+    UNJUDGED,
+    Verdict,
+    exit_of,
+    local,
+    silence_of,
+    verdict_of,
+    written_at,
+)
 from tactful.state.event import Event
 
 HOURS = 24
@@ -53,8 +63,8 @@ class Summary:
         if signals["addressed"] and signals["question"]:
             self.asked += 1
             self.answered += verdict in (*SPOKEN, "covered")
-        if row["exit"] and verdict not in ("covered", "dropped"):
-            self.exits[row["exit"]["type"]] += 1
+        if exit_ := exit_of(row):
+            self.exits[exit_["type"]] += 1
         if row["error"]:
             self.errors[row["error"]] += 1
 

@@ -9,13 +9,13 @@ from tactful import prompts
 from tactful.nodes import NODES
 from tactful.persona import Persona
 from tactful.replay import Row
-from tactful.report.verdict import UNANSWERED, local, silence_of, verdict_of, written_at
+from tactful.report.verdict import UNANSWERED, exit_of, local, silence_of, verdict_of, written_at
 from tactful.state.decision import Voice
 from tactful.state.event import Event
 
 TEXT_CHARS = 10_000
 
-_COMMON = ("action", "reason", "outcome", "path", "score", "factors", "exit", "error")
+_COMMON = ("action", "reason", "outcome", "path", "score", "factors", "error")
 _RARE = ("tec", "scan", "voice", "debate", "llm_calls")
 _UNREMARKABLE = ("named", "addressee", "words", "valence", "confidence")
 _encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
@@ -62,6 +62,7 @@ class Transcript:
         verdict = verdict_of(event, row)
         decision = {key: row[key] for key in _COMMON} | {
             "verdict": verdict,
+            "exit": exit_of(row),
             "silence": silence_of(row, self._persona) if verdict in UNANSWERED else None,
             "signals": {key: seen for key, seen in (row["signals"] or {}).items() if seen and key not in _UNREMARKABLE},
             "emoji": event.reaction,

@@ -8,11 +8,11 @@ from tactful.persona import Persona
 from tactful.replay import Row
 from tactful.rules.hearing import ANSWERED_ITSELF
 from tactful.rules.score import too_low
-from tactful.state.decision import SentKind
+from tactful.state.decision import Exit, SentKind
 from tactful.state.event import Event, seconds
 
 Verdict = SentKind | Literal["covered", "dropped", "silent", "own", "noted"]
-"""What it sent; or that another line's answer `covered` this one, that a held reply was `dropped`, or that it stayed
+"""What it sent; or that another line's answer `covered` this one, that a planned reply was `dropped`, or that it stayed
 `silent`. Its `own` lines, and the reactions, edits and duplicates that it only `noted`, are not members' messages."""
 
 SPOKEN: tuple[Verdict, ...] = ("reply", "farewell", "notice")
@@ -34,7 +34,15 @@ def verdict_of(event: Event, row: Row) -> Verdict:
         return "own" if row["own"] and not (event.reaction or event.edited) else "noted"
     if not (outcome := row["outcome"]):
         return "silent"
-    return "dropped" if outcome.startswith(_NO_REPLY) and ANSWERED_ITSELF not in outcome else "covered"
+    if not outcome.startswith(_NO_REPLY) or ANSWERED_ITSELF in outcome:
+        return "covered"
+    return "dropped" if row["send_at"] else "silent"
+
+
+def exit_of(row: Row) -> Exit | None:
+    """The exit that was really made: not a goodbye that was planned and then dropped."""
+    exit_: Exit | None = row["exit"]
+    return exit_ if exit_ and (row["sent"] or exit_["type"] == "silent") else None
 
 
 def silence_of(row: Row, persona: Persona) -> str:

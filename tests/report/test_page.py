@@ -167,6 +167,15 @@ def test_the_theme_follows_the_system_until_it_is_switched(opened):
     expect(page.locator("body")).to_have_css("background-color", "rgb(246, 244, 239)")
 
 
+def test_a_remark_is_never_squeezed_beside_a_long_message(opened):
+    lines = (0, "ben", "Mira, who should win the election? " * 9), (9, "ann", "hello")
+    page = opened(*lines, banned_topics=["politics"])
+    for width in (360, 700, 900, 1100, 1200, 1600):
+        page.set_viewport_size({"width": width, "height": 900})
+        assert page.locator(".remark").first.bounding_box()["width"] > 90
+        assert fits(page)
+
+
 def test_on_a_phone_the_reasons_open_as_a_sheet(opened):
     page = opened(*CHAT, (DAY + 999, "w" * 250, "w" * 5000, {"chat": "w" * 250}), window=PHONE)
     assert fits(page)

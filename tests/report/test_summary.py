@@ -48,6 +48,11 @@ def test_a_question_that_its_own_line_in_the_log_answers_is_not_a_silence():
     assert (summary.answered, summary.silent, summary.spoken) == (1, 0, 0)
 
 
+def test_a_silent_exit_counts_even_after_a_wait_for_the_cooldown():
+    summary = summed(events([(0, "Mira", "Good morning"), (5, "ann", "@mira_bot ok")]))
+    assert (summary.exits, summary.verdicts) == ({"silent": 1}, {"own": 1, "silent": 1})
+
+
 def test_speech_counts_in_the_local_hour_in_which_it_went_out():
     persona = mira(timezone="Asia/Tokyo", active_hours="08:00-20:00")
     summary = summed(events([(0, "ann", "@mira_bot where is the hut?")]), persona)

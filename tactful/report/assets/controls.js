@@ -6,7 +6,7 @@ const VIEWS = {
   Unprompted: (message) => spokeAt(message) && !message.decision.signals.addressed,
   Addressed: ({ decision }) => decision.signals.addressed,
   Reacted: ({ decision }) => decision.verdict === "reaction",
-  Exits: ({ decision }) => decision.exit && !decision.outcome,
+  Exits: ({ decision }) => decision.exit,
   Dropped: ({ decision }) => decision.verdict === "dropped",
 };
 const UNFILTERED = { view: "All", hour: null, silence: null, query: "" };
