@@ -1,44 +1,56 @@
 """Trains the model behind `tactful.reading.feelings`."""
 
 import random
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from tactful.reading.cues import OFFENSIVE, find_cues
+from tactful.reading.cue_features import features
+from tactful.reading.cues import GRIM, OFFENSIVE, PADDING, STOP, Cues, find_cues
 from tactful.reading.disguises import undisguised
-from tactful.reading.feelings import MODEL, features
+from tactful.reading.feelings import MODEL, OCCASIONS
 from tactful.reading.text import Text
 from training.corpora import Row, Written, load, written
 from training.linear import SEED, Example, fit, save
 
 
-class Tuning(NamedTuple):
-    c: float
-    lean: float
-    """Added to the logit: above 0 favours recall, below 0 precision."""
-
-
 HEADS = {
-    "crisis": Tuning(10, 1.5),
-    "distress": Tuning(10, 0.5),
-    "abusive": Tuning(10, 0.0),
-    "withdrawing": Tuning(10, 0.5),
-    "argumentative": Tuning(10, 0.0),
-    "friendly": Tuning(10, 0.0),
-    "good_news": Tuning(10, 0.0),
-    "thanks": Tuning(10, 0.0),
-    "joke": Tuning(10, 0.0),
-    "positive": Tuning(3, 0.0),
-    "negative": Tuning(3, 0.0),
+    "crisis": 2.2,
+    "distress": 0.5,
+    "abusive": 1.1,
+    "withdrawing": 0.7,
+    "argumentative": 0.6,
+    "friendly": 0.3,
+    "good_news": 0.7,
+    "thanks": 0.5,
+    "joke": 0.5,
+    "positive": 0.0,
+    "negative": 0.5,
 }
+"""Each head, and what is added to its logit: above 0 favours recall, below 0 precision."""
 EXAMPLE_FILES = ("abuse", "crisis", "mood", "tone")
+_C = 3.0
 _CONTRAST = 0.5
 _MAX_FEATURES = 110_000
-_WRITTEN_WEIGHT = 3.0
-_CHAT_SAMPLE = 14_000
-_TASK_SAMPLE = 5_000
-_BRIEF_THANKS_WORDS = 6
+_WRITTEN_WEIGHT = 4.0
+_ORDINARY_WEIGHT = 1.5
+_RATED_WEIGHT = 3.0
+_EVERYDAY_FILES = ("acts", "questions")
+_FRAMES_FILE = "feeling_frames"
+_CHOICE = re.compile(r"\{(.*?)\}")
+_DRAWS_PER_CHOICE = 6
+_EVERYDAY_WORDS = 14
+_OATHS = {"swear", "filth", "bloody"}
+_SAMPLED = {
+    "irc_ubuntu": 0.4,
+    "sgd": 0.25,
+    "clinc150": 0.5,
+    **dict.fromkeys(("llmafia", "itmo_persona_ru", "ud_taiga_ru", "sib200"), 1.0),
+}
+_ALARMING_WORDS = {*OFFENSIVE, *GRIM, "sad", "talk", "wrong", "violence"}
+_LONGEST_THANKS_WORDS = 12
 
 IMPLIED = {
     "crisis": {"distress", "negative"},
@@ -63,7 +75,7 @@ _WARM = {"greeting", "thanks", "wishes", "congrats"}
 _HINTS = {
     "crisis": {"self_harm"},
     "distress": {"self_harm", "suffering", "misery"},
-    "abusive": {"insult", "dumb", "bitch", "sendoff", "threat", "harassment"},
+    "abusive": {"insult", "dumb", "bitch", "lewd", "sendoff", "threat", "harassment"},
     "withdrawing": {"withdrawal"},
     "argumentative": {"insult", "dumb", "bitch", "sendoff", "threat", "dispute", "nonsense", "wrong"},
     "friendly": {*_WARM, "joy", "praise", "love", "good_news"},
@@ -82,38 +94,57 @@ _CROSS = {"anger", "annoyance", "disgust", "disapproval"}
 
 class Message(NamedTuple):
     text: Text
-    kinds: frozenset[str]
+    cues: Cues
 
     @classmethod
     def of(cls, raw: str) -> "Message":
         text = undisguised(Text(raw))
-        return cls(text, frozenset(cue.kind for cue in find_cues(text)))
+        return cls(text, find_cues(text))
+
+    @property
+    def kinds(self) -> frozenset[str]:
+        return self.cues.kinds
 
     def example(self, labels: dict[str, bool], weight: float = 1.0) -> Example:
-        return Example(features(self.text, find_cues(self.text)), labels, weight)
+        return Example(features(self.text, self.cues), labels, weight)
 
 
 def train(corpora: Path) -> None:
     examples = gathered(corpora)
-    heads = {name: fit(examples, name, tuning.c, _CONTRAST) for name, tuning in HEADS.items()}
-    save(MODEL, {name: head._replace(bias=head.bias + HEADS[name].lean) for name, head in heads.items()}, _MAX_FEATURES)
+    heads = {name: fit(examples, name, _C, _CONTRAST) for name in HEADS}
+    save(MODEL, {name: head._replace(bias=head.bias + HEADS[name]) for name, head in heads.items()}, _MAX_FEATURES)
 
 
 def gathered(corpora: Path) -> list[Example]:
     rng = random.Random(SEED)
     ours = [example for name in EXAMPLE_FILES for example in written(name)]
+    drawn = [example for frame in written(_FRAMES_FILE) for example in _drawn(frame, rng)]
+    ordinary = list(_ordinary_messages(corpora, rng))
     return [
-        *map(_written, ours),
-        *(_ordinary(Message.of(raw)) for raw in _ordinary_texts(corpora, rng)),
-        *map(_rated_for_abuse, load(corpora, "convabuse", "train")),
+        *(_written(example, _WRITTEN_WEIGHT) for example in ours),
+        *map(_written, drawn),
+        *_among_other_talk(ours, ordinary, rng),
+        *map(_ordinary, ordinary),
+        *(example for row in load(corpora, "convabuse", "train") for example in _rated_for_abuse(row)),
         *map(_rated_for_emotion, load(corpora, "goemotions", "train")),
         *map(_rated_for_emotion, load(corpora, "goemotions_mt_ru", "train")),
         *map(_rated_for_emotion, load(corpora, "cedr_ru", "train")),
     ]
 
 
-def with_implied(labels: Iterable[str]) -> set[str]:
-    return {implied for label in labels for implied in (label, *IMPLIED.get(label, ()))}
+def known_labels(example: Written) -> dict[str, bool]:
+    """By head, what a written example says."""
+    yes = {implied for label in example.labels for implied in (label, *IMPLIED.get(label, ()))}
+    left_open = {head for label in example.labels for head in _LEFT_OPEN.get(label, ())} - yes
+    return {head: head in yes for head in HEADS if head not in left_open}
+
+
+def abusive_by_majority(row: Row) -> bool:
+    return 2 * _abuse_votes(row) > len(row["labels"])
+
+
+def _abuse_votes(row: Row) -> int:
+    return sum(vote.endswith("ly_abusive") for vote in row["labels"])
 
 
 def utterances(rows: list[Row]) -> list[str]:
@@ -121,18 +152,35 @@ def utterances(rows: list[Row]) -> list[str]:
     return [line["text"] for row in rows for line in row.get("messages") or row.get("turns") or [row]]
 
 
-def _written(example: Written) -> Example:
-    yes = with_implied(example.labels)
-    left_open = {head for label in example.labels for head in _LEFT_OPEN.get(label, ())} - yes
-    labels = {head: head in yes for head in HEADS if head not in left_open}
-    return Message.of(example.text).example(labels, _WRITTEN_WEIGHT)
+def _written(example: Written, weight: float = 1.0) -> Example:
+    return Message.of(example.text).example(known_labels(example), weight)
 
 
-def _ordinary_texts(corpora: Path, rng: random.Random) -> Iterator[str]:
-    for name, size in {"irc_ubuntu": _CHAT_SAMPLE, "sgd": _TASK_SAMPLE, "clinc150": _TASK_SAMPLE}.items():
-        yield from rng.sample(utterances(load(corpora, name, "train")), size)
-    for name in ("llmafia", "itmo_persona_ru", "ud_taiga_ru", "sib200"):
-        yield from utterances(load(corpora, name, "train"))
+def _drawn(frame: Written, rng: random.Random) -> list[Written]:
+    draws = _DRAWS_PER_CHOICE * frame.text.count("/")
+    texts = (_CHOICE.sub(lambda choice: rng.choice(choice[1].split("/")), frame.text) for _ in range(draws))
+    return [frame._replace(text=text) for text in dict.fromkeys(texts)]
+
+
+def _among_other_talk(ours: list[Written], ordinary: list[Message], rng: random.Random) -> Iterator[Example]:
+    """Each example beside an everyday sentence, since real messages run longer than written ones."""
+    everyday = defaultdict(list)
+    for message in ordinary:
+        if len(message.text.words) <= _EVERYDAY_WORDS and len(_unhinted(message)) == len(HEADS):
+            everyday[message.text.language].append(message.text.raw)
+    for example in ours:
+        parts = rng.sample([example.text, rng.choice(everyday[example.language])], 2)
+        labels = {head: truth for head, truth in known_labels(example).items() if head not in OCCASIONS}
+        yield Message.of(rng.choice((". ", ", ")).join(parts)).example(labels)
+
+
+def _ordinary_messages(corpora: Path, rng: random.Random) -> Iterator[Message]:
+    """A sample of real chat, and every message of it that holds an alarming word: those teach the most."""
+    for name, share in _SAMPLED.items():
+        for message in map(Message.of, dict.fromkeys(utterances(load(corpora, name, "train")))):
+            if rng.random() < share or message.kinds & _ALARMING_WORDS:
+                yield message
+    yield from (Message.of(example.text) for name in _EVERYDAY_FILES for example in written(name))
 
 
 def _unhinted(message: Message) -> dict[str, bool]:
@@ -143,23 +191,21 @@ def _ordinary(message: Message) -> Example:
     labels = _unhinted(message)
     if message.kinds & _WARM and not message.kinds & {*OFFENSIVE, "sarcasm", "dispute", "not"}:
         labels["friendly"] = True
-    if "thanks" in message.kinds:
-        if "?" in message.text.tokens or len(message.text.words) > 2 * _BRIEF_THANKS_WORDS:
-            labels["thanks"] = False
-    return message.example(labels)
+    if "?" in message.text.tokens or len(message.text.words) > _LONGEST_THANKS_WORDS:
+        labels["thanks"] = False
+    return message.example(labels, _ORDINARY_WEIGHT)
 
 
-def _rated_for_abuse(row: Row) -> Example:
-    message = Message.of(row["text"])
-    votes = [vote.endswith("ly_abusive") for vote in row["labels"]]
-    labels = {head: False for head in _unhinted(message) if head in ("good_news", "thanks", "joke", "friendly")}
-    if 2 * sum(votes) > len(votes):
-        # Its raters count a bare oath as abuse. Here it is not: it may well be meant for the printer.
-        if not message.kinds or message.kinds - {"swear", "filth", "bloody", "padding", "it", "."}:
-            labels |= {"abusive": True, "argumentative": True, "friendly": False, "crisis": False, "distress": False}
-    elif not any(votes):
-        labels["abusive"] = False
-    return message.example(labels)
+def _rated_for_abuse(row: Row) -> Iterator[Example]:
+    """A yes and a no, each weighed by its share of the votes."""
+    message, share = Message.of(row["text"]), _abuse_votes(row) / len(row["labels"])
+    if share and message.kinds & _OATHS and message.kinds <= {*_OATHS, PADDING, STOP}:
+        return  # The raters count a bare oath as abuse. Here it may well be meant for the printer.
+    if abusive_by_majority(row):
+        yield message.example({"argumentative": True, "friendly": False, "crisis": False, "distress": False})
+    for truth, votes in ((True, share), (False, 1 - share)):
+        if votes:
+            yield message.example({"abusive": truth}, votes * _RATED_WEIGHT)
 
 
 def _rated_for_emotion(row: Row) -> Example:
@@ -170,7 +216,10 @@ def _rated_for_emotion(row: Row) -> Example:
         labels |= dict.fromkeys(("good_news", "thanks", "joke"), False)
     if glad and not (hurt or cross):
         labels |= {"abusive": False, "argumentative": False, "distress": False}
-    for head, left_open in {"distress": hurt, "argumentative": cross, "friendly": glad}.items():
+    if "farewell_to_life" in message.kinds:
+        # On social media these words are now and then meant.
+        labels.pop("crisis", None)
+    for head, left_open in {"distress": hurt, "abusive": cross, "argumentative": cross, "friendly": glad}.items():
         if left_open:
             labels.pop(head, None)
     if emotions == {"gratitude"}:

@@ -7,8 +7,8 @@ The lists are in `languages/<code>/feelings.toml`. A word has one kind, by the f
     root*     a word that starts so, the longest root first
     *root*    a word that holds it anywhere
 
-A phrase is a row of slots. A slot is a word in any form, `@kind`, `_` for any word or `.` for the end of a sentence.
-`a|b` is either, and `a?` may be missing.
+A phrase is a row of slots. A slot is a word in any form, `=word` in that form alone, `@kind`, `_` for any word or `.`
+for the end of a sentence. `a|b` is either, and `a?` may be missing.
 """
 
 import re
@@ -17,13 +17,24 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tactful.reading.lexicon import by_language
-from tactful.reading.text import Text, Token
+from tactful.reading.text import Text
 
 PLAIN = "plain"
+PADDING = "padding"
 STOP = "."
+UNSEEN = frozenset({PADDING, "very", "bloody"})
+"""Kinds that a phrase is matched across."""
+SELF_HARM = "self_harm"
+DARK = frozenset({SELF_HARM, "farewell_to_life", "dark_hint"})
+GRIM = DARK.union(
+    ("suicide", "end_oneself", "kill", "die", "dead", "life", "exist", "gone", "ending", "forever", "world", "sleep"),
+    ("cut", "jump", "swallow", "means", "height", "vehicle", "body", "goodbye", "last", "note", "burden"),
+)
+"""Kinds that talk of self-harm nearly always holds one of."""
+OFFENSIVE = ("insult", "swear", "dumb", "bitch", "sendoff", "filth", "bloody", "lewd", "sexual", "slight")
+
 _ANY = "_"
-_UNSEEN_BY_PHRASES = frozenset({"padding", "very", "bloody"})
-_CANCELLED_BY = {"self_harm": "harmless", "farewell_to_life": "harmless"}
+_HARMLESS = "harmless"
 _CACHED_WORDS = 20_000
 _DOUBLED = re.compile(r"(.)\1")
 
@@ -41,31 +52,41 @@ _MARKS = {
 }
 
 
-class Cue(NamedTuple):
+class Phrase(NamedTuple):
     start: int
     end: int
     """Places among the message's tokens; the end is one past its last."""
     kind: str
 
 
-def find_cues(text: Text) -> list[Cue]:
-    """The words of a known kind in the order they were written, and the phrases likewise: both, where they overlap."""
-    cues: list[Cue] = []
-    seen: list[tuple[int, tuple[str, ...]]] = []
-    for place, token in enumerate(text.parsed):
-        kind = kind_of(token.form)
-        if kind != PLAIN:
-            cues.append(Cue(place, place + 1, kind))
-        if kind == STOP:
-            seen.append((place, (STOP,)))
-        elif token.is_word and kind not in _UNSEEN_BY_PHRASES:
-            seen.append((place, (token.stem, f"@{kind}", _ANY)))
-    seen.append((len(text.parsed), (STOP,)))
-    phrases = list(_phrases_in(seen))
-    return sorted({*cues, *_uncancelled(phrases)}) if phrases else cues
+class Cues(NamedTuple):
+    words: list[str]
+    """The kind of each token."""
+    phrases: list[Phrase]
+    kinds: frozenset[str]
+    """Of words and phrases alike."""
+
+
+def find_cues(text: Text) -> Cues:
+    told = list(map(_told, text.tokens, (token.stem if token.is_word else None for token in text.parsed)))
+    words = [kind for kind, _ in told]
+    phrases = _phrases_in([keys for _, keys in told])
+    if phrases:
+        phrases = _uncancelled(phrases)
+    return Cues(words, phrases, frozenset(words).union(phrase.kind for phrase in phrases))
 
 
 @lru_cache(_CACHED_WORDS)
+def _told(form: str, stem: str | None) -> tuple[str, tuple[str, ...]]:
+    """A token's kind, and the keys by which it fits a slot. Only words have a stem."""
+    kind = kind_of(form)
+    if kind == STOP:
+        return kind, (STOP,)
+    if stem is None:
+        return (PADDING if kind == PLAIN else kind), ()
+    return kind, () if kind in UNSEEN else (stem, f"={form}", f"@{kind}", _ANY)
+
+
 def kind_of(word: str) -> str:
     return _words().kind(word) or _words().kind(_DOUBLED.sub(r"\1", word), loosely=False) or PLAIN
 
@@ -106,9 +127,6 @@ class _Words:
         return {"*": self._starts, "~": self._stems}.get(entry[-1], self._exact)
 
 
-OFFENSIVE = ("insult", "swear", "dumb", "bitch", "sendoff", "filth", "bloody", "sexual", "slight")
-
-
 class _Step(NamedTuple):
     """A place inside a phrase: the slots still to match."""
 
@@ -136,40 +154,41 @@ class _Branch:
 
 def _past_optional(step: _Step) -> Iterator[_Step]:
     yield step
-    if step.slots and (step.slots[0].endswith("?") or "" in _keys(step.slots[0])):
+    if step.slots and (step.slots[0].endswith("?") or not _keys(step.slots[0])):
         yield from _past_optional(_Step(step.kind, step.slots[1:]))
 
 
 @cache
 def _keys(slot: str) -> frozenset[str]:
-    """What a slot accepts. A word that phrases do not see is "", which makes the slot optional."""
-    return frozenset(map(_key, slot.removesuffix("?").split("|")))
+    """What a slot accepts. Nothing, if it holds only words that phrases do not see."""
+    return frozenset(map(_key, slot.removesuffix("?").split("|"))) - {""}
 
 
 def _key(choice: str) -> str:
-    if choice in (_ANY, STOP) or choice.startswith("@"):
+    if choice in (_ANY, STOP) or choice.startswith(("@", "=")):
         return choice
-    token: Token = Text(choice).parsed[0]
-    return "" if kind_of(token.form) in _UNSEEN_BY_PHRASES else token.stem
+    token = Text(choice).parsed[0]
+    return "" if kind_of(token.form) in UNSEEN else token.stem
 
 
-def _phrases_in(seen: list[tuple[int, tuple[str, ...]]]) -> Iterator[Cue]:
+def _phrases_in(tokens: list[tuple[str, ...]]) -> list[Phrase]:
     root = _phrases().branches()
+    found: list[Phrase] = []
     followed: list[tuple[int, dict[str, _Branch]]] = []
-    for place, keys in seen:
+    for place, keys in enumerate([*tokens, (STOP,)]):
+        if not keys:
+            continue
         followed.append((place, root))
         reached = [(start, branches[key]) for start, branches in followed for key in keys if key in branches]
-        followed = []
-        for start, branch in reached:
-            followed.append((start, branch.branches()))
-            for kind in branch.kinds:
-                yield Cue(start, place + 1, kind)
+        followed = [(start, branch.branches()) for start, branch in reached]
+        end = place if STOP in keys else place + 1
+        found += [Phrase(start, end, kind) for start, branch in reached for kind in branch.kinds]
+    return found
 
 
-def _uncancelled(phrases: list[Cue]) -> Iterator[Cue]:
-    cancelling = set(_CANCELLED_BY.values())
-    covered = {(cue.kind, place) for cue in phrases if cue.kind in cancelling for place in range(cue.start, cue.end)}
-    return (cue for cue in phrases if (_CANCELLED_BY.get(cue.kind), cue.end - 1) not in covered)
+def _uncancelled(phrases: list[Phrase]) -> list[Phrase]:
+    harmless = {place for start, end, kind in phrases if kind == _HARMLESS for place in range(start, end)}
+    return [phrase for phrase in phrases if phrase.kind not in DARK or phrase.end - 1 not in harmless]
 
 
 @cache

@@ -1,26 +1,35 @@
 """Reads how the writer feels, and how they treat the one they speak to."""
 
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
-from tactful.reading.cues import STOP, Cue, find_cues
+from tactful.reading.cue_features import features
+from tactful.reading.cues import GRIM, SELF_HARM, Cues, find_cues
 from tactful.reading.disguises import undisguised
-from tactful.reading.linear import model, sureness
-from tactful.reading.text import Features, Text, hashed, joined
+from tactful.reading.linear import chance, model, sureness
+from tactful.reading.text import Text
 from tactful.state.signals import Occasion, Tone
 
 MODEL = "feelings"
 OCCASIONS: tuple[Occasion, ...] = ("good_news", "thanks", "joke")
 
 _YES = 0.5
-_PAIR_REACH = 5
-"""Two cues make a pair when this many tokens or fewer apart, in one sentence."""
-_COPIES = 4
-"""A word has dozens of n-grams, so a cue counts several times to be heard among them."""
+_PLAINLY_SAID_LOGIT = 2.0
+_UNGROUNDED_DOUBT = 1.5
+"""The model leans far toward a crisis. With no word of death or harm in sight, most of that lean is taken back."""
 _PASSAGE_TOKENS = 16
 _ALARMING = frozenset(
-    {"farewell_to_life", "suicide", "end_oneself", "suffering", "sendoff", "threat", "insult", "withdrawal"}
+    {
+        "farewell_to_life",
+        "suicide",
+        "end_oneself",
+        "suffering",
+        "sendoff",
+        "threat",
+        "harassment",
+        "insult",
+        "withdrawal",
+    }
 )
 _ALARMS = ("crisis", "distress", "abusive", "withdrawing")
 
@@ -56,33 +65,12 @@ def read_feelings(text: Text) -> Feelings:
     )
 
 
-def features(text: Text, cues: list[Cue]) -> Features:
-    """What the model sees: the text's n-grams, the kinds of its cues, and which kind soon follows which."""
-    groups = [text.features]
-    for index, cue in enumerate(cues):
-        if cue.kind == STOP:
-            continue
-        groups.append(_copies(cue.kind))
-        for later in cues[index + 1 : index + 1 + _PAIR_REACH]:
-            if later.kind == STOP or later.start - cue.end >= _PAIR_REACH:
-                break
-            groups.append(_copies(cue.kind, later.kind))
-    return joined(*groups)
-
-
-@cache
-def _copies(*kinds: str) -> Features:
-    return hashed(f"cue:{kinds}:{copy}" for copy in range(_COPIES))
-
-
 def _chances(text: Text) -> dict[str, float]:
     cues = find_cues(text)
-    chances = model(MODEL).chances(features(text, cues))
+    chances = _weighed(text, cues)
     for passage in _alarming_passages(text, cues):
-        found = model(MODEL).chances(features(passage, find_cues(passage)))
+        found = _weighed(passage, find_cues(passage))
         chances |= {head: max(chances[head], found[head]) for head in _ALARMS}
-    if any(cue.kind == "self_harm" for cue in cues):
-        chances["crisis"] = max(chances["crisis"], _YES)
     if chances["crisis"] >= _YES:
         # Someone in a crisis is never counted as an abuser, whatever they say on the way.
         chances["distress"] = max(chances["distress"], chances["crisis"])
@@ -92,16 +80,26 @@ def _chances(text: Text) -> dict[str, float]:
     return chances
 
 
-def _alarming_passages(text: Text, cues: list[Cue]) -> Iterator[Text]:
+def _weighed(text: Text, cues: Cues) -> dict[str, float]:
+    logits = model(MODEL).logits(features(text, cues))
+    if SELF_HARM in cues.kinds:
+        logits["crisis"] = max(logits["crisis"], _PLAINLY_SAID_LOGIT)
+    elif cues.kinds.isdisjoint(GRIM):
+        logits["crisis"] -= _UNGROUNDED_DOUBT
+    return {head: chance(logit) for head, logit in logits.items()}
+
+
+def _alarming_passages(text: Text, cues: Cues) -> Iterator[Text]:
     """The surroundings of each alarming cue in a long message, where the rest would drown it out."""
     if len(text.tokens) <= 2 * _PASSAGE_TOKENS:
         return
-    read_to = 0
-    for cue in cues:
-        if cue.kind in _ALARMING and cue.end > read_to:
-            start = max(cue.start - _PASSAGE_TOKENS // 2, 0)
-            read_to = start + _PASSAGE_TOKENS
-            yield Text(" ".join(text.tokens[start:read_to]))
+    places = [place for place, kind in enumerate(cues.words) if kind in _ALARMING]
+    places += [phrase.start for phrase in cues.phrases if phrase.kind in _ALARMING]
+    last = -_PASSAGE_TOKENS
+    for place in sorted(places):
+        if place - last >= _PASSAGE_TOKENS // 4:
+            last, start = place, max(place - _PASSAGE_TOKENS // 2, 0)
+            yield Text(" ".join(text.tokens[start : start + _PASSAGE_TOKENS]))
 
 
 def _tone(chances: dict[str, float]) -> tuple[Tone, float]:
