@@ -82,10 +82,11 @@ def _joined(random: Random) -> Iterator[Sample]:
             _with(acts, language, labels) for labels in ("farewell", "thanks solved", "solved", "greeting", "filler")
         )
         spans = _with(written("spans"), language, "")
-        recipes = (
+        recipes: tuple[tuple[list[str], list[str], set[str]], ...] = (
             (statements, farewells, {"farewell"}),
             (thanks, needs, {"thanks"}),
             (solved, needs, set()),
+            (fillers, solved, {"solved"}),
             (solved, thanks, {"thanks", "solved"}),
             (thanks, farewells, {"thanks", "solved", "farewell"}),
             (greetings, needs + statements, {"greeting"}),

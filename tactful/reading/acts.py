@@ -33,6 +33,7 @@ _QUESTIONS: dict[Asked, set[str]] = {
 _NODS = frozenset({"yes", "assent", "understood", "courtesy", LAUGHTER})
 _CONSENT = frozenset({"yes", "go_ahead"})
 _ANSWERS = _CONSENT | {"no", "assent", "parting"}
+_NEGATIONS = frozenset({"no", "not"})
 _SUCCESS = frozenset({"solved", "found"})
 _SURE, _UNSURE, _SURELY_NOT = 0.98, 0.4, 0.02
 _COURTESY_WORDS = 5
@@ -68,6 +69,7 @@ def read_acts(text: Text, answering: Line | None = None, addressed: bool = True)
     if chances["quiet"] > 0.5 and len(text.sentences) == 1:  # "Could you be quiet?" wants no answer
         question = 1 - chances["quiet"]
     chances["question"] = question
+    chances["farewell"] = min(chances["farewell"], 1 - chances["quiet"])  # «молчи до завтра»
     chances["solved"] = min(chances["solved"], 1 - question)
     chances["filler"] = min(chances["filler"], 1 - question)
     parting = max(chances["farewell"], chances["solved"]) if formulas.content <= _COURTESY_WORDS else 0
@@ -129,7 +131,8 @@ def _by_model(text: Text, formulas: Formulas, asked: Asked) -> dict[str, float]:
     if text.language == OTHER_LANGUAGE:
         return dict.fromkeys([*ACTS, "filler", "casual"], _UNSURE)
     chances = model("acts").chances(features(text, formulas, asked))
-    if asked != "nothing" or not all(map(str.isalpha, text.words)):  # an answer, or "ok 5pm"
+    has_number = not all(map(str.isalpha, text.words))
+    if asked != "nothing" or has_number or not _NEGATIONS.isdisjoint(formulas.shape):  # "ok 5pm", "not ok"
         chances["filler"] = _SURELY_NOT
     if asked == "open" and not formulas.kinds & _SUCCESS:  # "not bad, thanks"
         chances["solved"] = min(chances["solved"], _UNSURE)

@@ -17,6 +17,9 @@ BREAK = ","
 
 _CHOICE = re.compile(r"\{(.*?)\}")
 _UNFINISHED = ""
+_DENIABLE = frozenset({"solved", "found", "understood", "assent", "quiet", "retracts"})
+_DENYING = frozenset({"no", "not", "farewell"})
+"""Straight after these, a deniable formula is none: "nothing worked", «не открылось», «пока работает»."""
 _EMOTICONS = frozenset({":d", ":p", ":o", ":3", ";d", ";p", "=d", "=p", "<3", "+1", ":д", ":р"})
 
 
@@ -41,6 +44,8 @@ class Formulas(NamedTuple):
             kind, end = _longest(words, start) if words[start] in phrases else (CONTENT, start + 1)
             if kind == CONTENT and laughs(words[start]):
                 kind = LAUGHTER
+            elif kind in _DENIABLE and shape and shape[-1] in _DENYING:
+                kind, end = CONTENT, start + 1
             if kind == CONTENT:
                 shape.append(hints.get(stems[start], CONTENT))
                 content += 1

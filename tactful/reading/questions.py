@@ -93,6 +93,9 @@ def _clauses(sentence: Text) -> list[_Clause]:
     for token in tokens:
         if token.is_word:
             word = token.form.replace("'", "")
+            if clauses[-1].words and (compound := f"{clauses[-1].words[-1]}-{word}") in _grammar("classes"):
+                word = compound  # «почему-то» is no question word, with or without its hyphen
+                del clauses[-1].words[-1], clauses[-1].classes[-1]
             clauses[-1].words.append(word)
             clauses[-1].classes.append(_word_class(word))
         elif token.form in _CLAUSE_MARKS and not _OPENERS.issuperset(clauses[-1].classes):

@@ -48,6 +48,7 @@ def test_a_question_or_request(text):
         "какой чудесный вид",
         "не помню, где мы парковались",
         "когда доеду, позвоню",
+        "зачем-то взял два зонта",
         "в трамвае опять давка",
     ],
 )
@@ -91,6 +92,14 @@ def test_a_task_done(text):
         "покажи карту",
         "спасибо, но опять вылетает",
         "не помогло",
+        "не открылось",
+        "ничего не работает",
+        "nothing worked",
+        "it has never worked",
+        "пока работает",
+        "нет пока",
+        "я тоже пойду",
+        "молчи до завтра",
         "ok",
     ],
 )
@@ -104,7 +113,9 @@ def test_a_filler(text):
     assert (acts.filler, acts.pleasantry, acts.intent, closes(acts)) == (True, True, "phatic", False)
 
 
-@pytest.mark.parametrize("text", ["no", "ok 5pm", "давай", "go ahead", "guys", "42", "https://example.org", "привет"])
+@pytest.mark.parametrize(
+    "text", ["no", "not ok", "ok 5pm", "давай", "go ahead", "guys", "42", "https://example.org", "привет"]
+)
 def test_a_short_message_that_is_no_filler(text):
     assert not read(text).filler and not read(text).pleasantry
 
@@ -116,6 +127,8 @@ def test_a_short_message_that_is_no_filler(text):
         ("Shall I book it?", "👍"),
         ("Shall I book it?", "yes, thanks"),
         ("Забронировать?", "да"),
+        ("Ты придёшь?", "да, я пойду"),
+        ("Where are you?", "I'm out"),
         ("When should I remind you?", "later"),
         ("How are you?", "I'm fine, thank you"),
         ("Как прошёл день?", "неплохо, спасибо"),
