@@ -5,6 +5,7 @@ Run `python -m benchmarks.runner [PART ...] [--database URL]`. The model is a fa
 
 import argparse
 import asyncio
+import json
 import logging
 import random
 import resource
@@ -23,9 +24,9 @@ from typing import Annotated, Any
 from uuid import uuid4
 
 from langchain_core.language_models import FakeListChatModel
-from langchain_core.messages import AnyMessage, BaseMessage, HumanMessage
-from langchain_core.outputs import ChatResult
-from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
+from langchain_core.messages import AIMessage, AnyMessage, BaseMessage, HumanMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import START, StateGraph
 from typing_extensions import TypedDict
 
@@ -33,21 +34,22 @@ from benchmarks.exports import OPENINGS
 from tactful import Decision, Outgoing, Persona, Runner
 from tactful.state.history import HISTORY_LINES
 
-CHATS, MESSAGES_PER_CHAT = 100, 40
+CHATS, MESSAGES_PER_CHAT = 100, 20
 PLAIN_NODES = 8
 REPLIES = 300
 MARKS, WINDOW, MEMBERS = (1_000, 100_000), 500, 5_000
 CROWD, CROWD_SECONDS, CROWD_DELAY_SECONDS, IDLE_SECONDS = 10_000, 120, 600, 10
 ADDRESSED_SHARE = 0.05
 QUESTION = "Mira, how do I get to the north trail?"
+ROOM_QUESTION = "does anyone know when the north trail opens?"
+ANSWER = "Take the train to the last stop."
 PERSONA = Persona(name="Mira", delay_seconds=(0, 0), council="never")
 
 
 class _Model(FakeListChatModel):
-    responses: list[str] = ["Take the train to the last stop."]  # noqa: RUF012
-
     async def _agenerate(self, messages: list[BaseMessage], *_: Any, **__: Any) -> ChatResult:
-        return self._generate(messages)
+        text = json.dumps({"can_help": True, "text": ANSWER}) if "can_help" in messages[0].text else ANSWER
+        return ChatResult(generations=[ChatGeneration(message=AIMessage(text))])
 
 
 async def _discard(outgoing: Outgoing) -> None:
@@ -55,7 +57,7 @@ async def _discard(outgoing: Outgoing) -> None:
 
 
 def _runner(database: str, persona: Persona = PERSONA, send: Any = _discard, **options: Any) -> Runner:
-    return Runner(send, persona, _Model(), database, calls_per_person=None, calls_in_all=None, **options)
+    return Runner(send, persona, _Model(responses=[]), database, calls_per_person=None, calls_in_all=None, **options)
 
 
 def _talk(chat: str, members: int = 12) -> Iterator[dict[str, str]]:
@@ -89,21 +91,18 @@ class _PlainState(TypedDict):
 
 
 async def _plain_rate() -> tuple[float, float]:
-    async def node(state: _PlainState) -> dict[str, int]:
-        return {"step": 1}
-
+    """With `invoke` and the sync saver, which is the plain graph's quicker mode."""
     builder, names = StateGraph(_PlainState), [f"node{number}" for number in range(PLAIN_NODES)]
     for source, target in pairwise([START, *names]):
-        builder.add_node(target, node).add_edge(source, target)
-    with TemporaryDirectory() as folder:
-        async with AsyncSqliteSaver.from_conn_string(f"{folder}/plain.db") as saver:
-            graph = builder.compile(saver)
+        builder.add_node(target, lambda state: {"step": 1}).add_edge(source, target)
+    with TemporaryDirectory() as folder, SqliteSaver.from_conn_string(f"{folder}/plain.db") as saver:
+        graph = builder.compile(saver)
 
-            async def say(line: dict[str, str]) -> None:
-                state = _PlainState(messages=[HumanMessage(line["text"], name=line["author"])], step=0)
-                await graph.ainvoke(state, {"configurable": {"thread_id": line["chat"]}})
+        async def say(line: dict[str, str]) -> None:
+            state = _PlainState(messages=[HumanMessage(line["text"], name=line["author"])], step=0)
+            graph.invoke(state, {"configurable": {"thread_id": line["chat"]}})
 
-            return await _rate(say)
+        return await _rate(say)
 
 
 async def throughput(database: str) -> str:
@@ -183,7 +182,7 @@ async def crowd(database: str) -> str:
 
     persona = PERSONA.but(delay_seconds=(CROWD_DELAY_SECONDS, CROWD_DELAY_SECONDS))
     async with _runner(database, persona, send, clock=clock) as runner:
-        lines = ({"chat": chat, "author": "ivan", "text": QUESTION, "at": at} for chat, at in written_at.items())
+        lines = ({"chat": chat, "author": "ivan", "text": ROOM_QUESTION, "at": at} for chat, at in written_at.items())
         await asyncio.gather(*map(runner.submit, lines))
         await runner.settle()
         cpu = time.process_time()

@@ -8,10 +8,10 @@ from contextlib import aclosing, suppress
 from pathlib import Path
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
 from tactful.cli.describe import describe
+from tactful.cli.layout import indented
 from tactful.cli.terminal import printable
 from tactful.errors import TactfulError
 from tactful.model import Model
@@ -60,20 +60,20 @@ async def _refuse_a_bots(database: str | Path, chat: str) -> None:
 
 class _Screen:
     def __init__(self, name: str) -> None:
-        self._name, self._console = name, Console()
+        self._name, self._console = name, Console(soft_wrap=True)
 
     def note(self, words: str) -> None:
-        self._console.print(Text(printable(words), style="dim"), soft_wrap=True)
+        self._console.print(Text(printable(words), style="dim"))
 
     def line(self, author: str, text: str) -> None:
-        self._console.print(Text.assemble((printable(f"{author}> "), "bold"), printable(text)), soft_wrap=True)
+        self._console.print(Text.assemble((printable(f"{author}> "), "bold"), printable(text)))
 
     def explain(self, decision: Decision) -> None:
-        self._console.print(Padding.indent(describe(decision), 2))
+        self._console.print(indented(describe(decision)))
 
     async def say(self, outgoing: Outgoing) -> None:
         if outgoing.brief:
-            self._console.print(Padding.indent(Text(f"The brief:\n{printable(outgoing.brief)}", style="dim"), 2))
+            self._console.print(indented(Text(f"The brief:\n{printable(outgoing.brief)}", style="dim")))
         else:
             self.line(self._name, outgoing.text or outgoing.emoji or "")
 

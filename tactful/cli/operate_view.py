@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Any
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
 from tactful.cli.describe import describe
+from tactful.cli.layout import indented
 from tactful.cli.terminal import printable
 
 _WAITS = {"morning": "the active hours", "cooldown": "the cooldown", "delay": "its delay", "retry": "the model"}
@@ -24,11 +24,11 @@ def show_status(report: Mapping[str, Any]) -> None:
 
 
 def show_records(records: Sequence[Mapping[str, Any]]) -> None:
-    console = Console()
+    console = Console(soft_wrap=True)
     for record in records:
         about = [_when(record["at"]), record["id"] and f"message {record['id']}", record["author"] and _who(record)]
         console.print(Text(_one_line(", ".join(filter(None, about))), style="bold"))
-        console.print(Padding.indent(Text("\n").join([describe(record), *map(Text, _sequel(record))]), 2))
+        console.print(indented(Text("\n").join([describe(record), *map(Text, _sequel(record))])))
 
 
 def _facts(chat: Mapping[str, Any]) -> Iterator[str]:

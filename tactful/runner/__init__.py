@@ -2,5 +2,6 @@
 
 from tactful.runner.runner import Runner
 from tactful.runner.sending import Outgoing, RetryLater, Undeliverable
+from tactful.runner.store import StorageError
 
-__all__ = ["Outgoing", "RetryLater", "Runner", "Undeliverable"]
+__all__ = ["Outgoing", "RetryLater", "Runner", "StorageError", "Undeliverable"]

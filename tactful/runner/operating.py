@@ -1,6 +1,7 @@
 """What an operator can ask of a database, whether or not a bot is running on it."""
 
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,7 @@ from tactful.rules.traits import traits
 from tactful.runner import forgetting
 from tactful.runner.chat import Chat
 from tactful.runner.records import Record
-from tactful.runner.store import Store
+from tactful.runner.store import StorageError, Store
 from tactful.runner.tables import Tables, day_of
 from tactful.state.event import iso
 
@@ -44,17 +45,17 @@ async def why(store: Store, chat: str | None, limit: int) -> list[Record]:
 
 
 async def forget_chat(store: Store, chat: str) -> None:
-    await store.read(lambda tables: _chats(tables, chat))
-    await store.write(partial(forgetting.forget_chat, chat))
-    await store.scrub()
+    async with _scrubbing(store):
+        await store.read(lambda tables: _chats(tables, chat))
+        await store.write(partial(forgetting.forget_chat, chat))
 
 
 async def forget_person(store: Store, asked: str, chat: str | None = None) -> list[str]:
     """Erase someone from one chat or from all, and return the chats that knew them."""
-    person, names = await store.read(partial(_find, asked, chat))
-    for name in names:
-        await store.write(partial(forgetting.forget_person, name, person))
-    await store.scrub()
+    async with _scrubbing(store):
+        person, names = await store.read(partial(_find, asked, chat))
+        for name in names:
+            await store.write(partial(forgetting.forget_person, name, person))
     return names
 
 
@@ -65,6 +66,18 @@ async def unpause(store: Store, asked: str, now: float, chat: str | None = None)
     for name in paused:
         await store.write(partial(forgetting.unpause, name, person))
     return paused
+
+
+@asynccontextmanager
+async def _scrubbing(store: Store) -> AsyncIterator[None]:
+    """Also when nothing is found to erase, so that a second try finishes what an interrupted one began."""
+    try:
+        yield
+    finally:
+        try:
+            await store.scrub()
+        except StorageError as error:
+            raise StorageError(f"{error}; erased text may still be in its files, so run this again") from None
 
 
 def _chats(tables: Tables, chat: str | None) -> list[str]:

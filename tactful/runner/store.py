@@ -18,7 +18,7 @@ STOP_SECONDS = 8
 
 
 class StorageError(TactfulError):
-    """The database cannot be used just now: it is full, locked or out of reach. Nothing was changed."""
+    """The database cannot be used just now: it is full, locked or out of reach. It is safe to try again."""
 
 
 class Store(ABC):

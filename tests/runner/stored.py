@@ -15,7 +15,7 @@ from tests.support.model import ScriptedModel
 
 FOLDER = Path(__file__).parent / "databases"
 CURRENT = FOLDER / f"format-{FORMAT}.db"
-CLOSED_AT = START + 122
+CLOSED_AT = START + 162
 OWED = ["4", "5", "6"]
 """One reply is unsent, one is held, and one question is unread."""
 
@@ -23,13 +23,15 @@ OWED = ["4", "5", "6"]
 async def write(world):
     async with world.running(ScriptedModel()) as runner:
         await world.get_paused("troll")
+        await world.wait(40)
         world.failures = [RetryLater(10)]
         await world.say("ivan")
         await world.say("Ольга", "@Mira как сбросить роутер?", author_id="17")
         await world.wait(2)
         runner._attendant.stopping = True
         await world.submit("pia")
-    assert world.now == CLOSED_AT
+    status = await world.status()
+    assert (world.now, status["unsent"], len(status["held"]), status["unread"]) == (CLOSED_AT, 1, 1, 1)
 
 
 if __name__ == "__main__":

@@ -50,7 +50,7 @@ async def used():
 
 
 def test_status_and_why_show_names_as_text(used):
-    status, why = run("status"), run("why", "--chat", GROUP, "-n", 1)
+    status, why = run("status"), run("why", "--chat", GROUP, "-n", 9)
     assert "held: a reply to Ivan\ufffd[2J [red] (#17) waits for the cooldown, until" in status
     assert "paused: troll, until" in status
     assert "activity_level 0.5" in status

@@ -1,4 +1,6 @@
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -82,6 +84,19 @@ async def test_a_turn_in_flight_does_not_bring_back_what_was_erased(anywhere, er
         await anywhere.wait(60)
         assert traces(anywhere) == []
     assert anywhere.answered == ["3"]
+
+
+async def test_a_forget_that_a_reader_holds_up_says_so_and_can_be_finished(world, monkeypatch):
+    monkeypatch.setattr("tactful.runner.sqlite.LOCK_WAIT_SECONDS", 0.01)
+    async with world.running():
+        await world.say(text=SECRET, **ZELDA)
+        with closing(sqlite3.connect(world.database)) as reader:
+            reader.executescript("BEGIN; SELECT * FROM chats")
+            with pytest.raises(TactfulError, match="run this again"):
+                await world.operate(operating.forget_chat, "club")
+        with pytest.raises(TactfulError, match="there is no chat"):
+            await world.operate(operating.forget_chat, "club")
+        assert traces(world) == []
 
 
 async def test_namesakes_are_told_apart_by_id(world):
