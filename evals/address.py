@@ -10,7 +10,8 @@ from evals.task import Case, Task, has
 from tactful.persona import Persona
 from tactful.reading.address import Addressing
 from tactful.state.event import Event
-from training.address_chats import PERSONA, Chat, busiest, from_log, play, seated, small_groups, staged
+from training.address_chats import PERSONA, Chat, busiest, from_log, play, seated, small_groups
+from training.address_scenes import staged
 from training.corpora import KEPT_BACK_EXAMPLES, load, written
 
 _SEED = 1

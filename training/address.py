@@ -3,33 +3,37 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.neural_network import MLPClassifier
 
 from tactful.reading.address import Addressing
-from tactful.reading.addressing.exchanges import NETWORK, Network
+from tactful.reading.addressing.exchanges import NETWORKS, Network, Networks
 from tactful.reading.addressing.gist import ORDINARY_WORDS
 from tactful.reading.names import given_names
 from tactful.reading.text import fold
 from tactful.state.history import OWN
-from training.address_chats import PERSONA, Chat, busiest, from_log, less_named, play, seated, small_groups, staged
+from training.address_chats import PERSONA, Chat, busiest, from_log, less_named, play, seated, small_groups
+from training.address_scenes import staged
 from training.corpora import TRAINING_EXAMPLES, load
 
 SEED = 0
-_SEATS = 5
-_LESS_NAMED_SEATS = 3
-_CUTS = 2
-_STAGED_CHATS = 1500
+_SEATS = 6
+_CUTS = 3
+_SMALL_GROUP_SEATS = 3
+_STAGED_CHATS = 3000
+_ROUGH_STEP = 5
 _HIDDEN = 32
-_NETWORKS = 3
-_EPOCHS = 20
+_NETWORKS = 5
+_EPOCHS = 15
 _FIRST_BATCH = 256
-_EPOCHS_A_BATCH = 4
+_EPOCHS_A_BATCH = 3
+_STEP = 0.002
 _DECAY = 0.05
 _PROSE = ("goemotions", "tydip", "convabuse", "sib200", "cedr_ru", "goemotions_mt_ru", "ud_taiga_ru")
 _LEAST_USES = 4
@@ -40,11 +44,12 @@ _MID_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_]{2,12}\b")
 def train(corpora: Path) -> None:
     logs = [from_log(log) for log in load(corpora, "irc_ubuntu", "train")]
     ORDINARY_WORDS.write_text(json.dumps(" ".join(_ordinary(corpora, logs)), ensure_ascii=False), encoding="utf-8")
-    chats = list(_chats(logs, Random(SEED)))
-    # The history holds the network's own earlier verdicts, so the second round learns from the first one's.
-    network = _fit(*_examples(chats[::3], None))
-    network = _fit(*_examples(chats, network))
-    np.savez_compressed(NETWORK, **{name: layer.astype(np.float16) for name, layer in network._asdict().items()})
+    random = Random(SEED)
+    real, written = list(_seatings(logs, random)), list(staged(_STAGED_CHATS, random, TRAINING_EXAMPLES))
+    # The history holds the networks' own earlier verdicts, so the second round learns from the first one's.
+    rough = _networks(real[::_ROUGH_STEP], written[::_ROUGH_STEP], None)
+    layers = zip(Network._fields, zip(*_networks(real, written, rough), strict=True), strict=True)
+    np.savez_compressed(NETWORKS, allow_pickle=False, **{name: np.array(pair, np.float16) for name, pair in layers})
 
 
 def _ordinary(corpora: Path, logs: list[Chat]) -> list[str]:
@@ -57,46 +62,58 @@ def _ordinary(corpora: Path, logs: list[Chat]) -> list[str]:
     return sorted(set(map(fold, words | jargon)))
 
 
-def _chats(logs: list[Chat], random: Random) -> Iterator[Chat]:
+def _seatings(logs: list[Chat], random: Random) -> Iterator[Chat]:
     for log in logs:
-        yield from (seated(log, seat) for seat in busiest(log, _SEATS))
-        yield from (seated(less_named(log, random), seat) for seat in busiest(log, _LESS_NAMED_SEATS))
+        for seat in busiest(log, _SEATS):
+            yield seated(log, seat)
+            yield seated(less_named(log, random), seat)
         for _ in range(_CUTS):
             for group in small_groups(log, random):
-                yield seated(group, random.choice(busiest(group, 3)))
-    yield from staged(_STAGED_CHATS, random, TRAINING_EXAMPLES)
+                yield seated(group, random.choice(busiest(group, _SMALL_GROUP_SEATS)))
+
+
+class _Example(NamedTuple):
+    row: NDArray[np.float32]
+    busy: bool
+    truth: bool
 
 
 class _Recorder:
-    """Stands in for the network, and keeps what it was last asked."""
+    """Stands in for the networks, and keeps what it was last asked."""
 
-    def __init__(self, network: Network | None) -> None:
-        self._network = network
-        self.asked: list[tuple[str, list[float]]] = []
+    def __init__(self, networks: Networks | None) -> None:
+        self._networks = networks
+        self.rows: dict[str, list[float]] = {}
+        self.busy = False
 
-    def chances(self, rows: dict[str, list[float]]) -> dict[str, float]:
-        self.asked = list(rows.items())
-        return self._network.chances(rows) if self._network else dict.fromkeys(rows, 0.0)
+    def chances(self, rows: dict[str, list[float]], busy: bool) -> dict[str, float]:
+        self.rows, self.busy = rows, busy
+        return self._networks.chances(rows, busy) if self._networks else dict.fromkeys(rows, 0.0)
 
 
-def _examples(chats: Iterable[Chat], network: Network | None) -> tuple[NDArray[np.float32], Sequence[bool]]:
-    recorder = _Recorder(network)
+def _networks(real: list[Chat], written: list[Chat], earlier: Networks | None) -> Networks:
+    examples = list(_examples(real, earlier))
+    quiet = [*(example for example in examples if not example.busy), *_examples(written, earlier)]
+    return Networks(quiet=_fit(quiet), busy=_fit(examples))
+
+
+def _examples(chats: list[Chat], networks: Networks | None) -> Iterator[_Example]:
+    recorder = _Recorder(networks)
     addressing = Addressing(PERSONA, recorder)
-    rows, truths = [], []
     for chat in chats:
         for said, _ in play(chat, addressing):
-            for person, row in recorder.asked if said.labelled else ():
-                rows.append(np.array(row, np.float32))
-                truths.append((PERSONA.name if person == OWN else person) in said.answers)
-            recorder.asked = []
-    return np.array(rows), truths
+            for person, row in recorder.rows.items() if said.labelled else ():
+                truth = (PERSONA.name if person == OWN else person) in said.answers
+                yield _Example(np.array(row, np.float32), recorder.busy, truth)
+            recorder.rows = {}
 
 
-def _fit(rows: NDArray[np.float32], truths: Sequence[bool]) -> Network:
+def _fit(examples: list[_Example]) -> Network:
     """Several small networks side by side, which average their errors out and run as one."""
+    rows, truths = np.array([example.row for example in examples]), np.array([example.truth for example in examples])
     models = []
     for seed in range(SEED, SEED + _NETWORKS):
-        model = MLPClassifier((_HIDDEN,), alpha=_DECAY, learning_rate_init=0.002, random_state=seed)
+        model = MLPClassifier((_HIDDEN,), alpha=_DECAY, learning_rate_init=_STEP, random_state=seed)
         for epoch in range(_EPOCHS):
             # Larger batches make for smaller steps, so that it settles.
             model.batch_size = _FIRST_BATCH << (epoch // _EPOCHS_A_BATCH)

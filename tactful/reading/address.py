@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tactful.persona import Persona
-from tactful.reading.addressing.exchanges import shipped_network
+from tactful.reading.addressing.exchanges import shipped_networks
 from tactful.reading.addressing.group import CERTAIN, STRANGER, Chances, GroupMessage
 from tactful.reading.addressing.mentions import Mentions, composed, without
 from tactful.reading.addressing.vocative import Use
@@ -28,9 +28,9 @@ class Address(NamedTuple):
 class Addressing:
     """Reads whom messages are meant for, in any number of chats."""
 
-    def __init__(self, persona: Persona, network: Chances | None = None) -> None:
+    def __init__(self, persona: Persona, networks: Chances | None = None) -> None:
         self._mentions = Mentions(persona)
-        self._network = network or shipped_network()
+        self._networks = networks or shipped_networks()
 
     def read(self, event: Event, history: Sequence[Line], members: Mapping[str, str], now: float) -> Address:
         """`history` holds the earlier lines, oldest first, and `members` the names of people by key."""
@@ -40,7 +40,7 @@ class Addressing:
             return Address(True, True, False, None, CERTAIN, without(text, calls))
         mentions = self._mentions.find(text, members)
         message = GroupMessage(event, mentions, history, now, self._mentions.own_forms)
-        person, confidence, outright = message.outright() or message.inferred(self._network)
+        person, confidence, outright = message.outright() or message.inferred(self._networks)
         own, other = person == OWN, person not in (OWN, None)
         addressee = person if other and person != STRANGER else None
         calls = [mention for mention in mentions if mention.use is Use.CALL or mention.summons]

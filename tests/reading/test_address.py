@@ -153,17 +153,24 @@ def test_an_answer_to_its_question_is_addressed(chat, text):
         "where can I buy stamps?",
         "Ура, я сдала на права!!!",
         "Привет!",
+        "lol",
+        "ок",
     ],
 )
 def test_a_bystanders_line_is_for_the_room(answered, text, after):
     assert to_room(answered.say("petr", text, after=after))
 
 
-@pytest.mark.parametrize(
-    "text", ["guys, I'm running late", "Кто-нибудь едет в Тверь?", "Mira says the train is faster"]
-)
+@pytest.mark.parametrize("text", ["guys, I'm running late", "Кто-нибудь едет в Тверь?", "Mira says take the train"])
 def test_the_asker_may_turn_to_the_room(answered, text):
     assert to_room(answered.say("lena", text))
+
+
+@pytest.mark.parametrize("text", ["I'm on the bus", "Ура, я сдала на права!!!"])
+def test_a_conversation_ends_with_thanks(answered, text):
+    answered.say("lena", "thanks")
+    answered.own("Have a good trip!", to="lena")
+    assert to_room(answered.say("lena", text, after=200))
 
 
 def test_a_conversation_lapses(answered):

@@ -11,6 +11,7 @@ MIRA = Addressing(Persona(name="Mira", aliases=["Мира", "mira_bot"]))
 MEMBERS = ("Tom", "Ann", "Олег")
 
 CALLS = """
+Mira Tom more help needed | thx Tom, Ann, & Mira
 Mira what's the time | hey mira can u help | thanks Mira | thank you so much Mira! | what do you think, Mira?
 what do you think Mira | Mira is the pool open today? | Mira is it far | mira does this work on windows
 so Mira, any ideas? | good morning Mira | Mira? | Mira!!! | Miraaaa help | ok mira and what about sunday
@@ -93,7 +94,7 @@ def test_being_talked_about_and_lookalikes(text):
         ("Will", "Will, help me | what do you say, Will?", "Will you come? | it will rain"),
         (
             "Winter",
-            "winter what is your favourite? | hi winter, you there? | winter?",
+            "winter what is that? | hi winter, you there? | winter?",
             "winter is coming | I hate winter",
         ),
         ("Dr. Ada Byron", "Ada, hello | Dr. Ada Byron, hello", "Dr. Who is on"),
@@ -132,7 +133,7 @@ def test_a_members_name(member, text):
     [
         ("well", "well, that worked"),
         ("help", "help me please"),
-        ("Tom", "дело в том, что я занят"),
+        ("Tom", "о том, что я занят"),
         ("Ann", "Ann left"),
     ],
 )

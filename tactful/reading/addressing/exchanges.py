@@ -13,7 +13,7 @@ from tactful.reading.linear import WEIGHTS, chance
 from tactful.reading.names import forms
 from tactful.state.history import OWN, Line
 
-NETWORK = WEIGHTS / "address.npz"
+NETWORKS = WEIGHTS / "address.npz"
 BUSY_PEOPLE = 6
 LATELY_SECONDS = 600
 
@@ -59,8 +59,8 @@ class Exchanges:
 
     def is_busy(self) -> bool:
         """So many people are talking that a line with no name is seldom for the same person as the last."""
-        ages = (self._now - self._history[places[-1]]["at"] for places in self._by.values())
-        return sum(age < LATELY_SECONDS for age in ages) >= BUSY_PEOPLE
+        history, since = self._history, self._now - LATELY_SECONDS
+        return len([places for places in self._by.values() if history[places[-1]]["at"] > since]) >= BUSY_PEOPLE
 
     def candidates(self) -> list[str]:
         """The persona, the last speaker and the writer's latest partners, if they have spoken."""
@@ -134,6 +134,7 @@ class Exchanges:
             before.to_room,
             before.opens_as_reply,
             before.size,
+            "thanks" in before.kinds,
             _few(said.stems & before.stems),
         ]
 
@@ -157,6 +158,9 @@ class Exchanges:
             *self._recency(_NEVER if is_called else writers_call),
             *self._recency(rival),
             *map(_few, (theirs, answers, asked, rivals)),
+            len(theirs) / len(self._history),
+            len(answers) / len(theirs),
+            len(answers) / (len(self._to_writer) or 1),
             _few([place for place in written if place > spoke]),
             _few([place for place in written if place > answered]),
             _few([place for place in theirs if place > wrote]),
@@ -227,10 +231,21 @@ class Network(NamedTuple):
         return dict(zip(rows, map(chance, (active @ self.output + self.output_bias).tolist()), strict=True))
 
 
+class Networks(NamedTuple):
+    """People in a crowd name whom they answer, and people in a quiet chat do not, so each has its own network."""
+
+    quiet: Network
+    busy: Network
+
+    def chances(self, rows: dict[str, list[float]], busy: bool) -> dict[str, float]:
+        return (self.busy if busy else self.quiet).chances(rows)
+
+
 @cache
-def shipped_network() -> Network:
-    with np.load(NETWORK, allow_pickle=False) as saved:
-        return Network(*(saved[layer].astype(np.float32) for layer in Network._fields))
+def shipped_networks() -> Networks:
+    with np.load(NETWORKS, allow_pickle=False) as saved:
+        layers = zip(*(saved[layer].astype(np.float32) for layer in Network._fields), strict=True)
+        return Networks(*map(Network._make, layers))
 
 
 def _of_text(said: Gist) -> list[float]:

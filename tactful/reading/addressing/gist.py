@@ -19,7 +19,7 @@ Kinds = frozenset[str]
 _WORD = re.compile(r"\w+(?:'\w+)?")
 _COMMAND = re.compile(r"[!/]\w")
 _CODE = re.compile(r"[/`=]\w| --?\w")
-_REPLIES = frozenset({"answer", "thanks", "reaction", "link"})
+_REPLIES = frozenset({"answer", "thanks", "reaction"})
 _LOG_LONG_LINE = log1p(50)
 _GIST_CHARS = 400
 _STEM_CHARS = 5

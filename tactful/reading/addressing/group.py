@@ -12,9 +12,11 @@ from tactful.reading.linear import sureness
 from tactful.state.event import Event
 from tactful.state.history import OWN, Line
 
-FOLLOW_UP_CHANCE = 0.35
+FOLLOW_UP_CHANCE = 0.4
 """A line that names nobody is for the persona from this chance. It is under a half because the training logs
 link a person's second line to their own first, though it is meant for the same listener."""
+RIVAL_LEAD = 0.3
+"""Unless another member is likelier by this much. One line can answer two people."""
 TO_OTHER_CHANCE = 0.6
 """It is for another member from this chance. A wrong yes here silences the persona."""
 CONTINUATION_SECONDS = 90
@@ -33,7 +35,7 @@ _HAIL_WORDS = 3
 
 
 class Chances(Protocol):
-    def chances(self, rows: dict[str, list[float]]) -> dict[str, float]: ...
+    def chances(self, rows: dict[str, list[float]], busy: bool) -> dict[str, float]: ...
 
 
 class Verdict(NamedTuple):
@@ -70,7 +72,7 @@ class GroupMessage:
             return Verdict(parent.get("to"), _BY_RULE)
         return Verdict(parent["person"], _BY_NAME, outright=True)
 
-    def inferred(self, network: Chances) -> Verdict:
+    def inferred(self, networks: Chances) -> Verdict:
         """By the conversation that the line carries on."""
         said, unclear = gist(self._event.text), set(self._mentioned(Use.UNCLEAR))
         if said.to_room and OWN not in unclear and not self._takes_its_turn(said):
@@ -79,11 +81,12 @@ class GroupMessage:
         hinted = self._hinted(said)
         if may_be_own and not hinted and self._continues():
             return Verdict(OWN, _BY_RULE)
-        people = [person for person in self._exchanges.candidates() if self._may_answer(person, said)]
-        chances = network.chances(self._exchanges.features(said, people, unclear)) if people else {}
+        exchanges = self._exchanges
+        people = [person for person in exchanges.candidates() if self._may_answer(person, said)]
+        chances = networks.chances(exchanges.features(said, people, unclear), exchanges.is_busy()) if people else {}
         own = chances.pop(OWN, 0.0)
         other, rival = max(chances.items(), key=lambda pair: pair[1], default=(None, 0.0))
-        if may_be_own and own >= max(FOLLOW_UP_CHANCE, rival):
+        if may_be_own and own >= FOLLOW_UP_CHANCE and rival - own < RIVAL_LEAD:
             return Verdict(OWN, max(_GUESS, round(own, 2)))
         return Verdict(hinted or (other if rival >= TO_OTHER_CHANCE else self._carried_on(said)), sureness(own))
 

@@ -20,7 +20,7 @@ _LONGEST_NAME = 64
 _SHORTEST_NICK = 3
 _WORD = re.compile(rf"\b\w{{1,{_LONGEST_NAME}}}\b")
 _TAG = re.compile(r"(?:(?<![\w/.])|(?<=[^\W\da-z_])|(?<!\S)/\w+)@$")
-_JOINED = re.compile(r"\s*(?:,|&|/|\s\w{1,3}\s)?\s*")
+_JOINED = re.compile(r" {0,3},? {0,3}(?:[&/]|\w{1,3} )? {0,3}")
 _CALL_MARKS = re.compile(r"[ \t]*(?:[,:;!>—–]+|-+(?!\w))?[ \t]*")
 _STRANGER = re.compile(r"\W{0,8}([^\W\d][\w|^`\[\]-]{1,24})\s?([,:>])\s*[^\s/\d]")
 
@@ -196,7 +196,9 @@ def _use(text: str, run: list[_Name]) -> Use:
     place = Place(text, first.start, end, first.form)
     if first.tag and place.first:
         return Use.CALL
-    if len(run) > 1 and not (place.ends or place.asks or place.near("you", place.right)):
+    # "Tom, Ann and Mira are coming"
+    pair = len(run) > 1 and "and" in kinds(text[run[-2].end : run[-1].start].strip(" ,").lower())
+    if pair and not (place.ends or place.asks or place.near("you", place.right)):
         return Use.ABOUT
     return use(place) if any(name.people or name.tag for name in run) else use_of_stranger(place)
 
