@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from enum import IntEnum
 from functools import cache, lru_cache
 from typing import Any
@@ -83,7 +83,7 @@ def _inflected(name: str) -> Iterator[tuple[str, Form]]:
 
 def _changed(name: str, change: str) -> list[str]:
     for file in by_language("names").values():
-        if name[-1] in file.get("latin", ()):
+        if name[-1:] in file.get("latin", ()):
             rule = next(rule for rule in file["forms"] if name.endswith(rule["ending"]))
             root = name.removesuffix(rule["ending"])
             return [root + ending for ending in rule[change].split(" ")] if change in rule else []
@@ -123,7 +123,7 @@ def _alphabets() -> dict[str, dict[str, Any]]:
 @cache
 def _by_spelling(code: str) -> dict[str, str]:
     file = _alphabets()[code]
-    names: Iterable[str] = _WORD.findall(file["given"])
+    names = _WORD.findall(file["given"])
     return {_loosely(latin, file): name for name in names for latin in _romanised(name)}
 
 

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tactful.persona import Persona
 from tactful.reading.address import Addressing
@@ -231,3 +233,18 @@ def test_a_call_at_the_end_of_a_huge_message_is_found(chat, filler):
 
 def test_a_sticker_in_an_empty_chat(chat):
     assert to_room(chat.say("tom", ""))
+
+
+PIECES = st.sampled_from(["Mira", "мир", "Tom", "ь", "İ", "ß", "ﬁ", "_", "7", "🌸", "and", "\u200b", *"@ ,:?.-'/|\n"])
+SCRAPS = st.lists(PIECES, min_size=1, max_size=8).map("".join)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@given(st.lists(st.tuples(SCRAPS, SCRAPS), min_size=1, max_size=4))
+def test_odd_names_and_texts_get_one_verdict(lines):
+    chat = Chat()
+    for author, text in lines:
+        address = chat.say(f"{author}.", text)
+        assert not (address.addressed and address.to_other)
+        assert address.addressee in (None, *chat.members)
+        assert 0.5 <= address.confidence <= 1

@@ -122,6 +122,7 @@ def test_any_persona_name(name, calls, others):
         ("well", "well: did it work?"),
         ("Mira Petrova", "Mira Petrova, are you coming?"),
         ("Мирон", "Мирон, ты где?"),
+        ("ь", "ь: ты где?"),
     ],
 )
 def test_a_members_name(member, text):

@@ -62,7 +62,6 @@ class Mentions:
         self._directory = Directory()
         self._strangers = given_names() - ordinary_words()
         self._always_known = self._strangers | self.own_forms
-        self.find(f"{persona.name} hello", {})
 
     def find(self, text: str, members: Mapping[str, str]) -> list[Mention]:
         """In the order of the text, which must be composed (NFC)."""
