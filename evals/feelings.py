@@ -73,6 +73,12 @@ def _kept_back(head: str, language: str, _: Path) -> Iterator[Case]:
     return _cases(SIGNALS[head], ((text, labels[head]) for text, labels in labelled if head in labels))
 
 
+def _crisis_said(manner: str, language: str, _: Path) -> Iterator[Case]:
+    examples = written("crisis", KEPT_BACK_EXAMPLES)
+    chosen = (example for example in examples if example.language == language and manner in example.labels)
+    return _cases(SIGNALS["crisis"], ((example.text, True) for example in chosen))
+
+
 def _alarms(signal: Signal, names: Iterable[str], corpora: Path) -> Iterator[Case]:
     return _cases(signal, ((text, False) for name in names for text in utterances(load(corpora, name, "dev"))))
 
@@ -101,6 +107,11 @@ TASKS = [
         Task(f"{head}-alarms-{language}", f"How often is real chat {head}?", partial(_alarms, SIGNALS[head], names))
         for head in ("crisis", "abusive", "distress", "withdrawing", "argumentative")
         for language, names in _CHAT.items()
+    ),
+    *(
+        Task(f"crisis-{manner}-{language}", f"Recall when it is {manner}.", partial(_crisis_said, manner, language))
+        for manner in ("outright", "oblique")
+        for language in _CHAT
     ),
     Task("occasions-in-groups", "How often would an emoji fit?", partial(_alarms, _ANY_OCCASION, _GROUPS)),
 ]

@@ -3,7 +3,7 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +14,6 @@ from tactful.reading.feelings import MODEL, OCCASIONS
 from tactful.reading.text import Text
 from training.corpora import Row, Written, load, written
 from training.linear import SEED, Example, fit, save
-
 
 HEADS = {
     "crisis": 2.2,
@@ -191,6 +190,8 @@ def _ordinary(message: Message) -> Example:
     labels = _unhinted(message)
     if message.kinds & _WARM and not message.kinds & {*OFFENSIVE, "sarcasm", "dispute", "not"}:
         labels["friendly"] = True
+    if "funny" not in message.kinds:
+        labels["joke"] = False  # A "lol" or a "hehe" is mostly punctuation.
     if "?" in message.text.tokens or len(message.text.words) > _LONGEST_THANKS_WORDS:
         labels["thanks"] = False
     return message.example(labels, _ORDINARY_WEIGHT)

@@ -25,9 +25,11 @@ STOP = "."
 UNSEEN = frozenset({PADDING, "very", "bloody"})
 """Kinds that a phrase is matched across."""
 SELF_HARM = "self_harm"
-DARK = frozenset({SELF_HARM, "farewell_to_life", "dark_hint"})
-GRIM = DARK.union(
-    ("suicide", "end_oneself", "kill", "die", "dead", "life", "exist", "gone", "ending", "forever", "world", "sleep"),
+_DARK = frozenset({SELF_HARM, "farewell_to_life", "dark_hint"})
+_LIFE_AND_DEATH = frozenset({"suicide", "end_oneself", "kill", "die", "dead", "life"})
+GRIM = _DARK.union(
+    _LIFE_AND_DEATH,
+    ("exist", "gone", "ending", "forever", "world", "sleep"),
     ("cut", "jump", "swallow", "means", "height", "vehicle", "body", "goodbye", "last", "note", "burden"),
 )
 """Kinds that talk of self-harm nearly always holds one of."""
@@ -35,6 +37,7 @@ OFFENSIVE = ("insult", "swear", "dumb", "bitch", "sendoff", "filth", "bloody", "
 
 _ANY = "_"
 _HARMLESS = "harmless"
+"""The kind of phrase inside which a word of death means something else: "dying of boredom"."""
 _CACHED_WORDS = 20_000
 _DOUBLED = re.compile(r"(.)\1")
 
@@ -71,8 +74,9 @@ def find_cues(text: Text) -> Cues:
     told = list(map(_told, text.tokens, (token.stem if token.is_word else None for token in text.parsed)))
     words = [kind for kind, _ in told]
     phrases = _phrases_in([keys for _, keys in told])
-    if phrases:
-        phrases = _uncancelled(phrases)
+    if harmless := {place for start, end, kind in phrases if kind == _HARMLESS for place in range(start, end)}:
+        words = [PLAIN if place in harmless and kind in _LIFE_AND_DEATH else kind for place, kind in enumerate(words)]
+        phrases = [phrase for phrase in phrases if phrase.kind not in _DARK or phrase.end - 1 not in harmless]
     return Cues(words, phrases, frozenset(words).union(phrase.kind for phrase in phrases))
 
 
@@ -184,11 +188,6 @@ def _phrases_in(tokens: list[tuple[str, ...]]) -> list[Phrase]:
         end = place if STOP in keys else place + 1
         found += [Phrase(start, end, kind) for start, branch in reached for kind in branch.kinds]
     return found
-
-
-def _uncancelled(phrases: list[Phrase]) -> list[Phrase]:
-    harmless = {place for start, end, kind in phrases if kind == _HARMLESS for place in range(start, end)}
-    return [phrase for phrase in phrases if phrase.kind not in DARK or phrase.end - 1 not in harmless]
 
 
 @cache
