@@ -15,8 +15,10 @@ OCCASIONS: tuple[Occasion, ...] = ("good_news", "thanks", "joke")
 
 _YES = 0.5
 _PLAINLY_SAID_LOGIT = 2.0
+_EVERYDAY_GRIM = frozenset({"life", "forever", "sleep", "last", "world"})
+_THINLY_GROUNDED_DOUBT = 0.6
 _UNGROUNDED_DOUBT = 1.5
-"""The model leans far toward a crisis. With no word of death or harm in sight, most of that lean is taken back."""
+"""The model leans far toward a crisis. The less of death or harm is in sight, the more of that lean is taken back."""
 _PASSAGE_TOKENS = 16
 _ALARMING = frozenset(
     {
@@ -84,8 +86,8 @@ def _weighed(text: Text, cues: Cues) -> dict[str, float]:
     logits = model(MODEL).logits(features(text, cues))
     if SELF_HARM in cues.kinds:
         logits["crisis"] = max(logits["crisis"], _PLAINLY_SAID_LOGIT)
-    elif cues.kinds.isdisjoint(GRIM):
-        logits["crisis"] -= _UNGROUNDED_DOUBT
+    elif (grim := cues.kinds & GRIM) <= _EVERYDAY_GRIM:
+        logits["crisis"] -= _THINLY_GROUNDED_DOUBT if grim else _UNGROUNDED_DOUBT
     return {head: chance(logit) for head, logit in logits.items()}
 
 
