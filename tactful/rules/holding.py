@@ -15,7 +15,6 @@ MERGED_LINES = 6
 EXTENSION_SECONDS = 10
 OVERDUE_SECONDS = 86_400
 STALE_SECONDS = 600
-MOVED_ON_LINES = 5
 
 
 def needs_answer(signals: Signals) -> bool:

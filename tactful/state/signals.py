@@ -38,7 +38,7 @@ class Signals(TypedDict):
 
     tone: Tone
     abusive: bool
-    """Insults or threatens the person spoken to. Swearing at a thing or at oneself is not abuse."""
+    """Insults or threatens the person spoken to, or a group. Swearing at a thing or at oneself is not abuse."""
     distress: bool
     crisis: bool
     withdrawing: bool

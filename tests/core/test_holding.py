@@ -39,10 +39,24 @@ def test_a_withdrawn_question_gets_neither_an_answer_nor_a_goodbye(text):
     assert rows[0]["outcome"] == "No reply. The asker withdrew it."
 
 
-@pytest.mark.parametrize("answer", [("At ten", {"reply_to": 0}), ("tom, at ten",)])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        ("At ten", {"reply_to": 0}),
+        ("tom, at ten",),
+        ("I think ten",),
+        ("the museum is shut today",),
+        ("вроде в десять",),
+    ],
+)
 def test_a_member_who_answers_first_is_enough(answer):
     rows = group((0, "tom", ROOM), (60, "ann", *answer))
     assert rows[0]["outcome"] == "No reply. A member has answered."
+
+
+@pytest.mark.parametrize("text", ["my train is late", "morning all", "у нас снег", "is the museum any good?"])
+def test_an_unrelated_line_is_no_answer(text):
+    assert group((0, "tom", ROOM), (60, "ann", text))[0].kind == "reply"
 
 
 def test_a_member_does_not_answer_for_it_when_it_was_asked():
