@@ -52,7 +52,7 @@ def check(entries: Iterable[Entry], zone: ZoneInfo, dates: DateOrder | None) -> 
             raise TactfulError(f"over the limit of {MAX_EVENTS:,} messages and reactions; export a shorter period")
         written = read_stamp(fields.pop("at", None), place)
         event = _event(fields, place)
-        packed.append(event.model_dump_json(exclude_defaults=True).encode())
+        packed.append(event.model_dump_json(exclude_unset=True).encode())
         numbers.append(number)
         stamps.append(Stamp(place, sys.intern(event.chat), written))
         if event.id:

@@ -14,6 +14,10 @@ def test_each_line_is_one_event_in_file_order_duplicates_included(read):
     assert [event.id for event in events] == ["2", "1", "2"]
 
 
+def test_a_line_with_empty_text_is_an_ordinary_event(read):
+    assert [event.text for event in read([HI | {"text": ""}])] == [""]
+
+
 def test_every_key_is_read(samples):
     events = read_log(samples / "events.jsonl")
     assert (events[1].author, events[1].author_id, events[1].reply_to) == ("Борис", "12", "1")
