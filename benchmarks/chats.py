@@ -1,0 +1,51 @@
+"""Real chats from the corpora, as events."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Literal
+
+from tactful.logs import seat
+from tactful.persona import Persona
+from tactful.state.event import Event
+from training.corpora import load
+
+NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
+TURN_SECONDS = 20
+
+
+def groups(corpora: Path, name: str, split: Literal["train", "dev"] = "dev") -> Iterator[list[Event]]:
+    """Group logs with no reply links. Some keep a 12-hour clock, so only the gaps are trusted."""
+    for log in load(corpora, name, split):
+        messages = [message for message in log["messages"] if message["author"] and message["at"]]
+        events, at, last = [], NOON, datetime.fromisoformat(messages[0]["at"])
+        for message in messages:
+            written = datetime.fromisoformat(message["at"])
+            at, last = at + ((written - last) % timedelta(hours=12) or timedelta(seconds=1)), written
+            events.append(
+                Event(id=message["id"], chat=log["id"], author=message["author"], text=message["text"], at=at)
+            )
+        yield events
+
+
+def seated(events: Sequence[Event], persona: Persona) -> tuple[Sequence[Event], Persona, str]:
+    """The persona in the busiest member's place, and that member's name."""
+    [(busiest, _)] = Counter(event.author for event in events).most_common(1)
+    return *seat(events, persona, busiest), busiest
+
+
+def dialogues(corpora: Path, name: str, persona: Persona) -> Iterator[list[Event]]:
+    """Private dialogues, with the second speaker as the persona."""
+    for dialogue in load(corpora, name, "dev"):
+        yield [
+            Event(
+                id=str(index),
+                chat=dialogue["id"],
+                author="sam" if turn["role"] == "user" else persona.name,
+                text=turn["text"],
+                at=NOON + timedelta(seconds=TURN_SECONDS * index),
+                private=True,
+            )
+            for index, turn in enumerate(dialogue["turns"])
+        ]
