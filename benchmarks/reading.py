@@ -1,24 +1,28 @@
-"""Times the local reading: `python -m benchmarks.reading`. All figures are CPU time on one core."""
+"""Times the local reading: `python -m benchmarks.reading [CORPORA]`. All figures are CPU time on one core."""
 
+import argparse
 import subprocess
 import sys
 from itertools import cycle, islice
+from pathlib import Path
 from statistics import median, quantiles
 from time import process_time
 
+from tactful.errors import TactfulError
 from tactful.persona import Persona
 from tactful.reading import Reader
 from tactful.state.event import Event
 from tactful.state.history import HISTORY_LINES, OWN, Line
-from training.corpora import KEPT_BACK_EXAMPLES, written
+from training.corpora import KEPT_BACK_EXAMPLES, lines_of, load, written
 
 PERSONA = Persona(name="Mira", aliases=["Мира", "mira_bot"], interests=["technology"], banned_topics=["politics"])
 MEMBERS = {name: name for name in ("anna", "boris", "Вера", "Глеб", "dana", "Егор", "fred", "Женя")}
 LONG_CHARS = (1_000, 10_000, 100_000)
+_REAL_CHAT, _LINES_EACH = ("irc_ubuntu", "llmafia", "ud_taiga_ru"), 600
 _LOADS = 5
 _GAP_SECONDS = 20
 _LOAD_SCRIPT = """
-import time, numpy
+import time
 from tactful.persona import Persona
 import tactful.reading
 start = time.process_time()
@@ -48,10 +52,21 @@ def chat_seconds(reader: Reader, texts: list[str], private: bool) -> list[float]
     return spent
 
 
+def messages(corpora: Path | None) -> list[str]:
+    if not corpora:
+        return [example.text for example in written("acts", KEPT_BACK_EXAMPLES)]
+    return [text for name in _REAL_CHAT for text in lines_of(load(corpora, name, "dev"))[:_LINES_EACH]]
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.reading", description=__doc__)
+    parser.add_argument("corpora", type=Path, nargs="?", help="time real chat from here, not the shorter examples")
+    try:
+        texts = messages(parser.parse_args().corpora)
+    except TactfulError as error:
+        raise SystemExit(str(error)) from None
     print(f"load: {load_seconds() * 1000:.0f} ms")
     reader = Reader(PERSONA)
-    texts = [example.text for example in written("acts", KEPT_BACK_EXAMPLES)]
     print(f"{len(texts)} messages of {median(len(text.split()) for text in texts):.0f} words (median)")
     for name, private in (("group, new words", False), ("group", False), ("private", True)):
         spent = chat_seconds(reader, texts, private)

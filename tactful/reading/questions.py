@@ -17,7 +17,7 @@ _MARKED, _SET_PHRASE, _UNREADABLE = 0.99, 0.02, 0.4
 """The chance of a question: with "?", in nothing but formulas, and with no "?" in a language that it cannot read."""
 _FULL_STOP_LOGIT = -1.5
 """Someone who ends a sentence with "." or "!" would most likely have typed the "?" too."""
-_ROOM_LOGIT = -1.2
+_ROOM_LOGIT = -1.0
 """Answering a statement that was made to the room is worse than missing a question there."""
 _EDGE_SENTENCES = 3
 """Of a long message, so many sentences at each end are searched for an unmarked question."""

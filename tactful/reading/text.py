@@ -192,6 +192,9 @@ def _mark(form: str) -> Token:
 
 def _in_one_alphabet(word: str) -> tuple[str, _Alphabet | None]:
     """The word with look-alike letters of another script replaced ("cпacибo"), and the alphabet that it is then in."""
+    for alphabet in _alphabets():
+        if alphabet.letters.issuperset(word):
+            return word, alphabet
     letters = set(filter(str.isalpha, word))
     for alphabet in sorted(_alphabets(), key=lambda alphabet: len(letters - alphabet.letters)):
         respelled = word.translate(alphabet.lookalikes)
