@@ -13,9 +13,11 @@ from rich.cells import cell_len
 
 from tactful.cli import main
 from tactful.cli.replay import LONG_LOG_EVENTS
+from tactful.logs import read_log
 from tests.support.server import MockServer, Reply
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+EXPORTS = sorted(path for path in Path(__file__).parents[1].glob("logs/samples/*") if path.suffix != ".md")
 HIKERS = (EXAMPLES / "hikers.en.jsonl", "--persona", EXAMPLES / "personas/member.toml")
 QUESTION = {"author": "ann", "text": "Tactful, where is the hut?"}
 CHATTER = {"author": "ben", "text": "ann, hello"}
@@ -104,6 +106,13 @@ def test_a_report_takes_the_place_of_the_table_and_of_an_older_report(run, tmp_p
     assert "where do we meet" in Path("out.html").read_text(encoding="utf-8")
     assert Path("out.html").stat().st_mode & 0o777 == 0o600
     assert [path.name for path in tmp_path.iterdir()] == ["out.html"]
+
+
+@pytest.mark.parametrize("export", EXPORTS, ids=lambda path: path.name)
+def test_every_kind_of_export_replays_into_a_report(run, export):
+    done = run(export, "--json", "--report", "out.html")
+    assert done.code == 0
+    assert len(done.out.splitlines()) == len(read_log(export))
 
 
 def test_members_text_stays_text(run, log):
