@@ -38,7 +38,7 @@ CHATS, MESSAGES_PER_CHAT = 100, 20
 PLAIN_NODES = 8
 REPLIES = 300
 MARKS, WINDOW, MEMBERS = (1_000, 100_000), 500, 5_000
-CROWD, CROWD_SECONDS, CROWD_DELAY_SECONDS, IDLE_SECONDS = 10_000, 120, 600, 10
+CROWD, CROWD_SECONDS, CROWD_DELAY_SECONDS, IDLE_SECONDS = 10_000, 200, 600, 10
 ADDRESSED_SHARE = 0.05
 QUESTION = "Mira, how do I get to the north trail?"
 ROOM_QUESTION = "does anyone know when the north trail opens?"
@@ -134,15 +134,15 @@ async def reply(database: str) -> str:
         seconds = []
         async with _runner(database, PERSONA.but(delay_seconds=(delay, delay)), posted.put) as runner:
             for number in range(REPLIES):
-                began = time.perf_counter()
+                began, cpu = time.perf_counter(), time.process_time()
                 await runner.submit(
                     {"chat": f"{delay} {number % 10}", "author": "ivan", "text": QUESTION, "private": True}
                 )
                 await posted.get()
-                seconds.append(time.perf_counter() - began)
+                seconds.append((time.perf_counter() - began, time.process_time() - cpu))
                 await runner.settle()
-        medians.append(median(seconds) * 1e3)
-    return "{:.1f} ms written at once, {:.1f} ms held and woken (medians)".format(*medians)
+        medians += [median(column) * 1e3 for column in zip(*seconds, strict=True)]
+    return "written at once {:.1f} ms ({:.1f} of CPU); held and woken {:.1f} ms ({:.1f} of CPU)".format(*medians)
 
 
 async def growth(database: str) -> str:

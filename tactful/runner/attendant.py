@@ -41,6 +41,7 @@ class Attendant:
 
     def __post_init__(self) -> None:
         self._started_at, self._complained_at = self.clock(), 0.0
+        self._beginning = asyncio.Lock()
 
     async def attend(self, name: str) -> None:
         """Never raises: what a failed step leaves undone is still in the database, and is due again."""
@@ -86,16 +87,24 @@ class Attendant:
     async def _take_turns(self, turns: Turns, inbox: Inbox) -> None:
         """A reply is written only once the inbox is empty, so that it sees the chat as it is."""
         if not inbox:
+            await self._take_a_place()
             await turns.wake()
         for number, event in inbox.items():
             if isinstance(event, Move) or turns.pressing or self.stopping:
                 break
+            await self._take_a_place()
             await turns.take(number, event)
-            await asyncio.sleep(0)  # Other chats get their turn.
         await self._keep(turns.chat.name, turns.store)
         for decision in turns.decisions:
             if self.on_decision:
                 self.on_decision(decision)
+
+    async def _take_a_place(self) -> None:
+        """Turns begin one at a time, first come first served. A thousand begun at once would all finish last, and
+        keep the garbage collector as busy as the graph.
+        """
+        async with self._beginning:
+            await asyncio.sleep(0)
 
     async def _keep(self, name: str, work: Work[None]) -> None:
         """Wait for the database as long as it takes. Giving up would pay for a reply twice, or send it twice."""

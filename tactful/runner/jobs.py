@@ -13,10 +13,13 @@ import psycopg
 from procrastinate import App, JobContext, PsycopgConnector, SyncPsycopgConnector
 from procrastinate.exceptions import ConnectorException
 
-from tactful.runner.store import STOP_SECONDS, Attend, Clock, StorageError, Store
+from tactful.runner.store import LOCK_WAIT_SECONDS, STOP_SECONDS, Attend, Clock, StorageError, Store
 from tactful.runner.tables import Tables
 
 CHATS_AT_ONCE = 200
+CONNECTIONS = 4
+RECONNECT_SECONDS = 3
+"""A pool then gives up until it is next asked. Left to back off, it would be minutes late after a long outage."""
 POLL_SECONDS = 0.25
 SETTLE_POLL_SECONDS = 0.02
 HEARTBEAT_SECONDS = 2.0
@@ -53,7 +56,13 @@ def cause(error: BaseException) -> str:
 class Worker:
     def __init__(self, conninfo: str, store: Store, attend: Attend, clock: Clock) -> None:
         self._store, self._attend, self._clock = store, attend, clock
-        self._connector = PsycopgConnector(conninfo=conninfo, min_size=2, max_size=4, timeout=HEARTBEAT_SECONDS)
+        self._connector = PsycopgConnector(
+            conninfo=conninfo,
+            min_size=2,
+            max_size=CONNECTIONS,
+            timeout=LOCK_WAIT_SECONDS,
+            reconnect_timeout=RECONNECT_SECONDS,
+        )
         self._app = App(connector=self._connector)
         self._app.task(name="attend", pass_context=True)(self._run_job)
         self._app.task(name="ring")(self._ring)

@@ -73,6 +73,7 @@ class PostgresStore(Store):
             min_size=1,
             max_size=CONNECTIONS,
             timeout=LOCK_WAIT_SECONDS,
+            reconnect_timeout=jobs.RECONNECT_SECONDS,
             check=ConnectionPool.check_connection,
             open=True,
         )
