@@ -47,8 +47,14 @@ class Addressing:
         return Address(own, own and outright, other, addressee, confidence, without(text, calls))
 
     def whom(self, text: str, members: Mapping[str, str]) -> str | None:
-        """The member to whom one of the persona's own lines is said, if it names one and no namesake."""
-        for mention in sorted(self._mentions.find(composed(text), members), key=lambda mention: -mention.use):
+        """The member to whom one of the persona's own lines is said, if it names one and no namesake.
+
+        `STRANGER` if it calls someone who has not spoken.
+        """
+        mentions = self._mentions.find(composed(text), members)
+        for mention in sorted(mentions, key=lambda mention: -mention.use):
+            if mention.heads_for_stranger or (mention.use is Use.CALL and not mention.people):
+                return STRANGER
             people = [person for person in mention.people if person != OWN]
             if len(people) == 1 and (mention.tag or mention.use >= Use.UNCLEAR):
                 return people[0]

@@ -70,12 +70,16 @@ class Reader:
             withdrawing=feelings.withdrawing,
             valence=feelings.valence,
             occasion=feelings.occasion,
-            topics=self._topics.find(text),
+            topics=self._topics.find(text, embed=not self._persona.bans(event.author, event.author_id, event.handle)),
             intent="deep" if feelings.distress or feelings.crisis else acts.intent,
             language=_NAMED_LANGUAGES.get(self._language(text, event, history), "other"),
             words=len(text.words),
             confidence={"addressed": address.confidence, **acts.confidence, **feelings.confidence},
         )
+
+    def whom(self, text: str, members: Mapping[str, str]) -> str | None:
+        """The key of the member whom one of the persona's own lines names, or one that matches nobody for a stranger."""
+        return self._addressing.whom(text, members)
 
     def _language(self, text: Text, event: Event, history: Sequence[Line]) -> str:
         """An "ok" or an emoji is in the language that its writer last used."""

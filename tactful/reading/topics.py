@@ -53,13 +53,13 @@ class Topics:
             described = {topic: ", ".join([topic, *_keywords(topic, persona)]) for topic in self._bars}
             self._likeness = Likeness(embeddings, described, vocabulary.built_in())
 
-    def find(self, text: Text) -> list[str]:
-        """The topics that `text` touches, spelled and ordered as in the persona."""
+    def find(self, text: Text, embed: bool = True) -> list[str]:
+        """The topics that `text` touches, spelled and ordered as in the persona. Without `embed`, by words alone."""
         if not self._bars:
             return []
         text = _without_handles(text)
         found = {topic for topic, points in self._points(text).items() if points >= self._bars[topic].points}
-        if self._likeness and self._worth_embedding(text, found):
+        if embed and self._likeness and self._worth_embedding(text, found):
             likeness = self._likeness.of(text.raw)
             found |= {topic for topic in likeness if likeness[topic] >= self._bars[topic].likeness}
         return [topic for topic in self._bars if topic in found]

@@ -77,6 +77,8 @@ class GroupMessage:
         said, unclear = gist(self._event.text), set(self._mentioned(Use.UNCLEAR))
         if said.to_room and OWN not in unclear and not self._takes_its_turn(said):
             return Verdict(None, _BY_RULE)
+        if self._heads_for_stranger():
+            return Verdict(STRANGER, _BY_RULE)
         may_be_own = OWN not in self._mentioned(Use.ABOUT)
         hinted = self._hinted(said)
         if may_be_own and not hinted and self._continues():
@@ -121,6 +123,13 @@ class GroupMessage:
         """Nothing but a name, after the persona's question: "Whom shall I remind?" "Tom"."""
         told = self._just_told()
         return bool(told and _asks(told)) and not without(composed(self._event.text), self._mentions).strip(".")
+
+    def _heads_for_stranger(self) -> bool:
+        """It opens with "Nick:". In a talk with the persona, that is as likely pasted output: "fdisk: no such file"."""
+        if not any(mention.heads_for_stranger for mention in self._mentions):
+            return False
+        exchange = self._exchanges.last_exchange(OWN)
+        return exchange < 0 or self._now - self._history[exchange]["at"] > LATELY_SECONDS
 
     def _takes_its_turn(self, said: Gist) -> bool:
         """A word for the room in a plain follow-up: "and can anyone join?", "no, someone took it"."""

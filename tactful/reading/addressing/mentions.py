@@ -32,6 +32,12 @@ class Mention(NamedTuple):
     """Everyone it fits best: members' keys and `OWN`. Empty for someone who has not spoken here."""
     use: Use
     tag: bool
+    heads: bool
+    """It opens the text, with a colon after it."""
+
+    @property
+    def heads_for_stranger(self) -> bool:
+        return self.heads and not self.people and self.use >= Use.UNCLEAR
 
     @property
     def summons(self) -> bool:
@@ -185,7 +191,12 @@ def _in_a_row(folded: str, run: list[_Name], name: _Name) -> bool:
 
 def _judged(text: str, run: list[_Name]) -> Iterator[Mention]:
     verdict = _use(text, run)
-    return (Mention(name.start, name.end, name.people, verdict, name.tag) for name in run)
+    heads = _heads(text, run[0].start, run[-1].end)
+    return (Mention(name.start, name.end, name.people, verdict, name.tag, heads) for name in run)
+
+
+def _heads(text: str, start: int, end: int) -> bool:
+    return start == 0 and text.startswith(": ", end)
 
 
 def _use(text: str, run: list[_Name]) -> Use:
@@ -210,10 +221,11 @@ def _stranger(text: str, folded: str, names: list[_Name], members: Mapping[str, 
     match = _STRANGER.match(folded)
     if not match or any(name.start < match.end(1) for name in names) or _spelled(match[1]) in ordinary_words():
         return
+    heads = _heads(text, *match.span(1))
     shortened = tuple(key for key, name in members.items() if name.lower().startswith(match[1]))
     if shortened and len(match[1]) >= _SHORTEST_NICK:
-        yield Mention(*match.span(1), shortened, Use.CALL, False)
+        yield Mention(*match.span(1), shortened, Use.CALL, False, heads)
         return
     marked = match[2] != "," or text[match.start(1)].isupper() or not match[1].isalpha()
     if marked and not kinds(match[1]) & {"request", "you"}:
-        yield Mention(*match.span(1), (), Use.UNCLEAR, False)
+        yield Mention(*match.span(1), (), Use.UNCLEAR, False, heads)
