@@ -8,6 +8,7 @@ from functools import cache
 from typing import Annotated, Any, NamedTuple
 
 from langchain_core.runnables import RunnableConfig
+from langgraph.channels import UntrackedValue
 from langgraph.graph import StateGraph
 from typing_extensions import TypedDict
 
@@ -15,8 +16,8 @@ from tactful.graph import Graph, wire
 from tactful.setup import Setup
 from tactful.state.decision import Decision
 from tactful.state.event import Event, iso
-from tactful.state.memory import Memory, remember
-from tactful.state.schema import Input, State
+from tactful.state.memory import Memory
+from tactful.state.schema import MemoryChannel, Working
 
 
 class Outcome(NamedTuple):
@@ -31,25 +32,31 @@ class Outcome(NamedTuple):
 
 def decide(setup: Setup, memory: Memory | None, cause: Event | float) -> Outcome:
     """Run one event, or a wake-up at a time, through the graph. `memory` is left as it was."""
-    return Outcome(**_graph().invoke(_input(memory, cause), _config(setup)))
+    return Outcome(**_graph().invoke(_input(memory, cause), _config(setup), version="v2").value)
 
 
 async def adecide(setup: Setup, memory: Memory | None, cause: Event | float) -> Outcome:
-    return Outcome(**await _graph().ainvoke(_input(memory, cause), _config(setup)))
+    return Outcome(**(await _graph().ainvoke(_input(memory, cause), _config(setup), version="v2")).value)
 
 
-class _Given(Input, total=False):
-    memory: Annotated[Memory, remember]
+class _Given(TypedDict, total=False):
+    message: Annotated[Event, UntrackedValue]
+    wake: Annotated[str, UntrackedValue]
+    memory: MemoryChannel
 
 
 class _Returned(TypedDict):
     decision: Decision
-    memory: Annotated[Memory, remember]
+    memory: MemoryChannel
+
+
+class _State(_Given, Working, total=False):
+    pass
 
 
 @cache
 def _graph() -> Graph:
-    builder = StateGraph(State, input_schema=_Given, output_schema=_Returned)
+    builder = StateGraph(_State, input_schema=_Given, output_schema=_Returned)
     return wire(builder, lambda config: config["configurable"]["tactful"]).compile(checkpointer=False, name="tactful")
 
 

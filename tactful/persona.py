@@ -220,9 +220,12 @@ class Persona(_Settings):
         return frozenset(fold_name(name) for name in (self.name, *self.aliases))
 
     @cached_property
-    def banned(self) -> frozenset[str]:
-        """The banned users, folded for comparison."""
+    def _banned(self) -> frozenset[str]:
         return frozenset(fold_name(user) for user in self.banned_users)
+
+    def bans(self, *names: str | None) -> bool:
+        """Whether any of a person's name, id and handle is banned."""
+        return bool(self.banned_users) and any(name and fold_name(name) in self._banned for name in names)
 
     def is_awake(self, now: float) -> bool:
         return self.active_hours is None or is_within(self.active_hours, self.timezone, now)

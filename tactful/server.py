@@ -30,8 +30,7 @@ from tactful.persona import Persona
 from tactful.setup import Setup
 from tactful.state.event import Event
 from tactful.state.intake import wall_clock
-from tactful.state.schema import Output, State, recent_messages
-from tactful.state.turn import Turn, note
+from tactful.state.schema import Output, State, TurnChannel, recent_messages
 from tactful.step import Node
 
 CACHED_CONTEXTS = 64
@@ -64,7 +63,7 @@ class Input(TypedDict, total=False):
 class Shown(Output, total=False):
     """The server streams only the output's keys of each node's update."""
 
-    turn: Annotated[Turn, note]
+    turn: TurnChannel
 
 
 def serve(persona: Persona) -> Factory:

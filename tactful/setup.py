@@ -24,6 +24,8 @@ class Setup:
     """The `messages` belong to a host graph."""
     shadow: bool = False
     """What it would have said does not count as its speech."""
+    blocks: bool = False
+    """Reading calls out to embeddings, so it must stay off an event loop."""
     allowance: Callable[[str], bool] | None = None
     """Asked before each model call, with the person's key: may one more be made for them?"""
 
@@ -37,7 +39,9 @@ class Setup:
     ) -> "Setup":
         persona = persona or Persona()
         wrapped = model if model is None or isinstance(model, Model) else Model(model)
-        return cls(persona, Reader(persona, embeddings), wrapped, allowance=None, **modes)
+        return cls(
+            persona, Reader(persona, embeddings), wrapped, blocks=embeddings is not None, allowance=None, **modes
+        )
 
     def model_for(self, person: str) -> Model | None:
         """The model, if there is one and this person may still use it."""

@@ -3,6 +3,7 @@
 LangGraph would send a sync function to a thread pool under `ainvoke`, which costs more than the function does.
 """
 
+import asyncio
 from collections.abc import Callable, Generator
 from typing import Any
 
@@ -36,7 +37,8 @@ class Node(Runnable[State, State]):
         return self._signed(result, config or {})
 
     async def ainvoke(self, input: State, config: RunnableConfig | None = None, **_: Any) -> State:
-        result = self._function(input, self._setup_of(config or {}))
+        setup = self._setup_of(config or {})
+        result = await asyncio.to_thread(self._function, input, setup) if setup.blocks else self._function(input, setup)
         if isinstance(result, Generator):
             try:
                 call = next(result)

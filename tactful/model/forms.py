@@ -6,7 +6,7 @@ left out of the schema, because servers differ in which keywords a strict schema
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
 from tactful.state.decision import ExitType, Impulse, Voice
 from tactful.state.signals import Intent
@@ -23,9 +23,12 @@ def _between(least: float, most: float) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _untitled(schema: dict[str, Any]) -> None:
+def _shorten(schema: dict[str, Any]) -> None:
     for field in schema["properties"].values():
         field.pop("title", None)
+        field.pop("default", None)
+        if "anyOf" in field and all(choice.keys() == {"type"} for choice in field["anyOf"]):
+            field["type"] = [choice["type"] for choice in field.pop("anyOf")]
 
 
 Share = Annotated[float, _between(0, 1)]
@@ -33,7 +36,7 @@ Note = Annotated[str, AfterValidator(lambda text: text[:NOTE_CHARS].encode(error
 
 
 class _Form(BaseModel):
-    model_config = ConfigDict(json_schema_extra=_untitled)
+    model_config = ConfigDict(json_schema_extra=_shorten)
 
 
 class Pattern(_Form):
@@ -55,7 +58,7 @@ class ExitSignal(_Form):
 class Scan(_Form):
     intent: Intent
     valence: Annotated[float, _between(-1, 1)]
-    state: Literal["burnout", "shame", "none"] | None = None
+    state: Annotated[Literal["burnout", "shame", "none"], BeforeValidator(lambda state: state or "none")] = "none"
     volitional_pattern: Pattern | None = None
     exit_signal: ExitSignal
 

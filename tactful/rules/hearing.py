@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from tactful.persona import Persona, fold_name
+from tactful.persona import Persona
 from tactful.rules import people, room, sessions
 from tactful.rules.holding import drop
 from tactful.rules.restraint import quiet_asked
@@ -139,5 +139,4 @@ def _members(memory: Memory) -> dict[str, str]:
 
 
 def _is_banned(event: Event, persona: Persona) -> bool:
-    names = (event.author, event.author_id, event.handle)
-    return bool(persona.banned) and any(name and fold_name(name) in persona.banned for name in names)
+    return persona.bans(event.author, event.author_id, event.handle)

@@ -7,11 +7,15 @@ from langgraph.channels import EphemeralValue, UntrackedValue
 from langgraph.graph.message import add_messages
 from typing_extensions import TypedDict
 
+from tactful.state.channels import Folding
 from tactful.state.decision import Decision
 from tactful.state.history import HISTORY_LINES
 from tactful.state.intake import as_message
 from tactful.state.memory import RECENT_IDS, Memory, joined, remember
 from tactful.state.turn import Turn, note
+
+TurnChannel = Annotated[Turn, Folding(Turn, note)]
+MemoryChannel = Annotated[Memory, Folding(Memory, remember)]
 
 
 def recent_messages(kept: list[AnyMessage], new: Any) -> list[AnyMessage]:
@@ -52,8 +56,8 @@ class Working(TypedDict, total=False):
 
     inbox: Annotated[list[Any], UntrackedValue]
     """The events and wake-up times of this input that are still to be taken. It lasts for one run."""
-    turn: Annotated[Turn, note]
-    memory: Annotated[Memory, remember]
+    turn: TurnChannel
+    memory: MemoryChannel
     decision: Decision
 
 

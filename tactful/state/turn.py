@@ -1,6 +1,6 @@
 """One pass through the graph: the notes that each node leaves for the next."""
 
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 from typing_extensions import TypedDict
 
@@ -61,8 +61,12 @@ def note(turn: Turn, change: Turn) -> Turn:
     """Fold a node's notes into the turn. Notes that name a `kind` begin a new one, so nothing stale survives."""
     if "kind" in change:
         return change
-    old, new = cast(dict[str, Any], turn), cast(dict[str, Any], change)
-    return cast(Turn, old | new | {key: old[key] + new[key] for key in _ADDED_UP & new.keys() & old.keys()})
+    old: Any = turn
+    folded: Any = turn | change
+    for key in _ADDED_UP.intersection(change):
+        if key in old:
+            folded[key] = old[key] + folded[key]
+    return folded  # type: ignore[no-any-return]
 
 
 def ignore(reason: str) -> Turn:
