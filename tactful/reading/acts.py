@@ -66,7 +66,7 @@ def read_acts(text: Text, answering: Line | None = None, addressed: bool = True)
     question = question_chance(text, formulas, addressed)
     asked = asked_in(answering)
     chances = _by_model(text, formulas, asked) if formulas.content else _by_formulas(text, formulas, asked)
-    if chances["quiet"] > 0.5 and len(text.sentences) == 1:  # "Could you be quiet?" wants no answer
+    if chances["quiet"] > 0.5 and len(text.raw_sentences()) == 1:  # "Could you be quiet?" wants no answer
         question = 1 - chances["quiet"]
     chances["question"] = question
     chances["farewell"] = min(chances["farewell"], 1 - chances["quiet"])  # «молчи до завтра»

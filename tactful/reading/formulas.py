@@ -69,12 +69,13 @@ def _words(text: Text) -> tuple[list[str], list[str], set[int]]:
     """Its words and links, their stems, and which of them follow a mark. The "D" of ":D" is no word."""
     words, stems, after_mark, before = [], [], set(), ""
     for token in text.parsed:
-        if token.form == LINK or (token.is_word and before + token.form not in _EMOTICONS):
-            words.append(token.form.replace("'", ""))
+        form = token.form
+        if (token.is_word and before + form not in _EMOTICONS) or form == LINK:
+            words.append(form.replace("'", ""))
             stems.append(token.stem)
         else:
             after_mark.add(len(words))
-        before = token.form
+        before = form
     return words, stems, after_mark
 
 

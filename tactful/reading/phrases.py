@@ -61,14 +61,20 @@ class Phrases(Generic[Value]):
     def __init__(self, phrases: Iterable[tuple[Pattern, Value]]) -> None:
         _grammar()  # read now, so that a search opens no file
         self._root: _Node[Value] = _Node()
+        used: set[str] = set()
         for pattern, value in phrases:
             reduce(_Node.child, pattern, self._root).values.append(value)
+            used.update(*pattern)
+        # Most words answer to no key of any phrase, and then cost one look-up.
+        self._keys = lru_cache(_CACHED_WORDS)(lambda word: tuple(used.intersection(_keys(word))))
 
     def find(self, words: Iterable[str]) -> Iterator[Match[Value]]:
         """Every match among `words_of` a text, overlapping ones too."""
         begun: set[tuple[int, _Node[Value]]] = set()
         for place, word in enumerate(words):
-            keys = _keys(word)
+            if not (keys := self._keys(word)):
+                begun.clear()
+                continue
             begun.add((place, self._root))
             begun = {(start, child) for start, node in begun for key in keys for child in node.by_key.get(key, ())}
             for start, node in begun:
@@ -114,12 +120,11 @@ def dictionary_forms(word: str) -> set[str]:
     return {word, grammar.irregular_forms.get(word, word), *(guesses - grammar.irregular)}
 
 
-@lru_cache(_CACHED_WORDS)
-def _keys(word: str) -> tuple[str, ...]:
-    forms = dictionary_forms(word)
-    classes = [NUMBER] if word.isdigit() else [name for name, words in _grammar().classes.items() if words & forms]
-    prefixes = (word[:cut] + PREFIX for cut in range(_SHORTEST_ROOT, len(word) + 1))
-    return (EXACT + word, *forms, *prefixes, *classes)
+def _keys(word: str) -> list[str]:
+    forms, known = dictionary_forms(word), _grammar().classes
+    classes = [NUMBER] if word.isdigit() else [name for form in forms for name in known.get(form, ())]
+    prefixes = [word[:cut] + PREFIX for cut in range(_SHORTEST_ROOT, len(word) + 1)]
+    return [EXACT + word, *forms, *prefixes, *classes]
 
 
 class _Grammar(NamedTuple):
@@ -128,6 +133,7 @@ class _Grammar(NamedTuple):
     irregular: set[str]
     irregular_forms: dict[str, str]
     classes: dict[str, set[str]]
+    """By word."""
     joiners: frozenset[str]
 
 
@@ -143,5 +149,6 @@ def _grammar() -> _Grammar:
             grammar.irregular_forms.update(dict.fromkeys(forms.split(), word))
     for file in by_language("word_classes").values():
         for name, words in file.items():
-            grammar.classes[f"<{name}>"].update(words.split())
+            for word in words.split():
+                grammar.classes[word].add(f"<{name}>")
     return grammar

@@ -35,22 +35,22 @@ _OPENERS = frozenset({"opener"})
 
 def question_chance(text: Text, formulas: Formulas, addressed: bool) -> float:
     """The chance that some sentence asks or requests something."""
-    sentences = text.sentences
-    if "?" in text.tokens:
-        if "how_are_you" not in formulas.kinds:
-            return _MARKED
-        sentences = [sentence for sentence in sentences if not _only_greets(sentence)]
-        if any("?" in sentence.tokens for sentence in sentences):
-            return _MARKED
+    greets = "how_are_you" in formulas.kinds
+    if "?" in text.tokens and (not greets or _asks_beyond_greeting(text)):
+        return _MARKED
     if not formulas.content:
         return _SET_PHRASE
     if text.language == OTHER_LANGUAGE:
         return _UNREADABLE
-    if len(sentences) > 2 * _EDGE_SENTENCES:
-        sentences = sentences[:_EDGE_SENTENCES] + sentences[-_EDGE_SENTENCES:]
-    if "how_are_you" in formulas.kinds:
-        sentences = [sentence for sentence in sentences if not _only_greets(sentence)]
-    return max((_unmarked_chance(sentence, addressed) for sentence in sentences if sentence.words), default=_SET_PHRASE)
+    parts = text.raw_sentences()
+    edges = map(text.part, parts[:_EDGE_SENTENCES] + parts[_EDGE_SENTENCES:][-_EDGE_SENTENCES:])
+    sentences = [sentence for sentence in edges if sentence.words and not (greets and _only_greets(sentence))]
+    return max([_unmarked_chance(sentence, addressed) for sentence in sentences], default=_SET_PHRASE)
+
+
+def _asks_beyond_greeting(text: Text) -> bool:
+    sentences = map(text.part, text.raw_sentences())
+    return any("?" in sentence.tokens and not _only_greets(sentence) for sentence in sentences)
 
 
 def _only_greets(sentence: Text) -> bool:
@@ -89,17 +89,19 @@ def _clauses(sentence: Text) -> list[_Clause]:
     if len(tokens) > 2 * _EDGE_WORDS:
         tokens = [token for token in tokens if token.is_word or token.form in _CLAUSE_MARKS]
         tokens = tokens[:_EDGE_WORDS] + tokens[_EDGE_WORDS:][-_EDGE_WORDS:]
-    clauses = [_Clause(False, [], [])]
+    clauses, listed = [_Clause(False, [], [])], _grammar("classes")
+    _, words, classes = clauses[-1]
     for token in tokens:
         if token.is_word:
             word = token.form.replace("'", "")
-            if clauses[-1].words and (compound := f"{clauses[-1].words[-1]}-{word}") in _grammar("classes"):
+            if words and (compound := f"{words[-1]}-{word}") in listed:
                 word = compound  # «почему-то» is no question word, with or without its hyphen
-                del clauses[-1].words[-1], clauses[-1].classes[-1]
-            clauses[-1].words.append(word)
-            clauses[-1].classes.append(_word_class(word))
-        elif token.form in _CLAUSE_MARKS and not _OPENERS.issuperset(clauses[-1].classes):
-            clauses.append(_Clause(token.form == ",", [], []))
+                del words[-1], classes[-1]
+            words.append(word)
+            classes.append(_word_class(word))
+        elif token.form in _CLAUSE_MARKS and not _OPENERS.issuperset(classes):
+            words, classes = [], []
+            clauses.append(_Clause(token.form == ",", words, classes))
     return [clause for clause in clauses if clause.words] or [_Clause(False, [_EDGE], [_EDGE])]
 
 

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from tactful.persona import Persona
 from tactful.reading.acts import read_acts
 from tactful.reading.address import Addressing
+from tactful.reading.answers import seems_to_answer
 from tactful.reading.durations import seconds_asked
 from tactful.reading.feelings import read_feelings
 from tactful.reading.lexicon import LANGUAGES, by_language
@@ -78,7 +79,7 @@ class Reader:
         )
 
     def whom(self, text: str, members: Mapping[str, str]) -> str | None:
-        """The key of the member whom one of the persona's own lines names, or one that matches nobody for a stranger."""
+        """The key of the member whom one of the persona's own lines names. A stranger's key matches nobody."""
         return self._addressing.whom(text, members)
 
     def _language(self, text: Text, event: Event, history: Sequence[Line]) -> str:
@@ -109,3 +110,4 @@ def _load() -> None:
     sample = Text("one sample")
     read_acts(sample)
     read_feelings(sample)
+    seems_to_answer("", "")

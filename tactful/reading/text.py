@@ -60,7 +60,7 @@ class Text:
     def __init__(self, raw: str) -> None:
         self.raw = raw
         self.folded = fold(raw)
-        self.parsed = [_token(match[0][:_WORD_CHARS]) for match in _TOKEN.finditer(self.folded)]
+        self.parsed = _tokens(self.folded)
         self.tokens = [token.form for token in self.parsed]
         """Words, marks and emoji. A run of one mark is one token: "?", "...", "))"."""
         self.words = [token.form for token in self.parsed if token.is_word]
@@ -88,8 +88,15 @@ class Text:
 
     @cached_property
     def sentences(self) -> list["Text"]:
+        return list(map(self.part, self.raw_sentences()))
+
+    def raw_sentences(self) -> list[str]:
         parts = [part for part in _SENTENCE_BREAK.split(self.raw) if part.strip()]
-        return [Text(part) for part in parts] if len(parts) > 1 else [self]
+        return parts if len(parts) > 1 else [self.raw]
+
+    def part(self, raw: str) -> "Text":
+        """A piece of it as a text of its own. The whole is not read twice."""
+        return self if raw == self.raw else Text(raw)
 
     @cached_property
     def features(self) -> Features:
@@ -101,9 +108,18 @@ class Text:
 
 def fold(raw: str) -> str:
     """Lower case, with one spelling for letters and marks that have several."""
+    if raw.isascii():
+        return raw.lower()
     spellings, pattern = _spellings()
     respelled = pattern.sub(lambda match: spellings[match[0]], unicodedata.normalize("NFC", raw).casefold())
     return unicodedata.normalize("NFKC", respelled).casefold()
+
+
+@lru_cache(_CACHED_WORDS)
+def spelled(word: str) -> str:
+    """One word, folded, with stretched letters («Мирааа») and letters of the wrong alphabet put right."""
+    folded = fold(word)
+    return _token(folded[:_WORD_CHARS]).form if word.isalpha() and folded.isalnum() else folded
 
 
 def hashed(names: Iterable[str]) -> Features:
@@ -162,6 +178,16 @@ def _spellings() -> tuple[dict[str, str], re.Pattern[str]]:
     for file in by_language("text").values():
         spellings |= file.get("folds", {})
     return spellings, re.compile(f"[{re.escape(''.join(spellings))}]")
+
+
+def _tokens(folded: str) -> list[Token]:
+    tokens = []
+    for chunk in folded.split():
+        if chunk.isalnum():  # most are, and this is several times quicker than the pattern
+            tokens.append(_token(chunk[:_WORD_CHARS]))
+        else:
+            tokens += [_token(match[0][:_WORD_CHARS]) for match in _TOKEN.finditer(chunk)]
+    return tokens
 
 
 @lru_cache(_CACHED_WORDS)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from math import log1p
 from typing import NamedTuple
 
@@ -227,8 +228,9 @@ class Network(NamedTuple):
     output_bias: NDArray[np.float32]
 
     def chances(self, rows: dict[str, list[float]]) -> dict[str, float]:
-        active = np.maximum(np.array(list(rows.values()), np.float32) @ self.hidden + self.hidden_bias, 0)
-        return dict(zip(rows, map(chance, (active @ self.output + self.output_bias).tolist()), strict=True))
+        inputs = np.fromiter(chain(*rows.values()), np.float32).reshape(len(rows), -1)
+        active = np.maximum(inputs.dot(self.hidden) + self.hidden_bias, 0)
+        return dict(zip(rows, map(chance, (active.dot(self.output) + self.output_bias).tolist()), strict=True))
 
 
 class Networks(NamedTuple):

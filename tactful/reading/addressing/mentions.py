@@ -3,19 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
 from tactful.persona import Persona
 from tactful.reading.addressing.gist import is_listed, kinds, ordinary_words, phrase
 from tactful.reading.addressing.vocative import Place, Use, use, use_of_stranger
 from tactful.reading.names import Directory, Form, forms, given_names
-from tactful.reading.text import Text, fold
+from tactful.reading.text import spelled
 from tactful.state.history import OWN
 
 _MOST_MENTIONS = 24
 """Of the persona, and as many of others, from each end of a message."""
-_CACHED_WORDS = 20_000
 _LONGEST_NAME = 64
 _SHORTEST_NICK = 3
 _WORD = re.compile(rf"\b\w{{1,{_LONGEST_NAME}}}\b")
@@ -78,17 +76,15 @@ class Mentions:
 
     def _names_in(self, folded: str, members: Mapping[str, str]) -> Iterator[_Name]:
         index = self._directory.covering(members.values())
-        words = set(map(_spelled, _WORD.findall(folded)))
-        known = (index.keys() & words) | (self._always_known & words)
+        spellings = {typed: spelled(typed) for typed in set(_WORD.findall(folded))}
+        known = {typed for typed, word in spellings.items() if word in index or word in self._always_known}
         if not known and "@" not in folded:
             return
-        own, others = [], []
+        own: list[re.Match[str]] = []
+        others: list[re.Match[str]] = []
         for match in _WORD.finditer(folded):
-            word = _spelled(match[0])
-            if word in self.own_forms:
-                own.append(match)
-            elif word in known or folded[match.start() - 1 : match.start()] == "@":
-                others.append(match)
+            if match[0] in known or folded.endswith("@", 0, match.start()):
+                (own if spellings[match[0]] in self.own_forms else others).append(match)
         reached = 0
         for match in sorted({*_ends(own), *_ends(others)}, key=re.Match.start):
             if match.start() >= reached and (name := self._name_at(folded, match, index, members)):
@@ -98,7 +94,7 @@ class Mentions:
     def _name_at(
         self, folded: str, match: re.Match[str], index: Mapping[str, tuple[str, ...]], members: Mapping[str, str]
     ) -> _Name | None:
-        word, (start, end) = _spelled(match[0]), match.span()
+        word, (start, end) = spelled(match[0]), match.span()
         tag = _TAG.search(folded, max(0, start - _LONGEST_NAME), start) if folded[start - 1 : start] == "@" else None
         bearers = [(OWN, name) for name in self._names if word in forms(name)]
         if names := index.get(word):
@@ -135,13 +131,6 @@ def without(text: str, mentions: list[Mention]) -> str:
 
 def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
-
-
-@lru_cache(_CACHED_WORDS)
-def _spelled(word: str) -> str:
-    """With stretched letters («Мирааа») and letters of the wrong alphabet put right."""
-    words = Text(word).words
-    return words[0] if len(words) == 1 and word.isalpha() else fold(word)
 
 
 def _ends(matches: list[re.Match[str]]) -> list[re.Match[str]]:
@@ -219,7 +208,7 @@ def _stranger(text: str, folded: str, names: list[_Name], members: Mapping[str, 
     The start of a member's nick stands for the whole.
     """
     match = _STRANGER.match(folded)
-    if not match or any(name.start < match.end(1) for name in names) or _spelled(match[1]) in ordinary_words():
+    if not match or any(name.start < match.end(1) for name in names) or spelled(match[1]) in ordinary_words():
         return
     heads = _heads(text, *match.span(1))
     shortened = tuple(key for key, name in members.items() if name.lower().startswith(match[1]))
