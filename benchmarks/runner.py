@@ -36,7 +36,7 @@ from tactful.state.history import HISTORY_LINES
 
 CHATS, MESSAGES_PER_CHAT = 100, 20
 PLAIN_NODES = 8
-REPLIES = 300
+REPLIES = 100
 MARKS, WINDOW, MEMBERS = (1_000, 100_000), 500, 5_000
 CROWD, CROWD_SECONDS, CROWD_DELAY_SECONDS, IDLE_SECONDS = 10_000, 200, 600, 10
 ADDRESSED_SHARE = 0.05
@@ -146,9 +146,15 @@ async def reply(database: str) -> str:
 
 
 async def growth(database: str) -> str:
-    lines, said, figures = _talk("big", MEMBERS), 0, []
+    """A minute passes with each decision, so that the cooldown leaves no pile of held replies."""
+    lines, said, figures, now = _talk("big", MEMBERS), 0, [], time.time()
+
+    def tick(decision: Decision) -> None:
+        nonlocal now
+        now += 60
+
     for mark in MARKS:
-        async with _runner(database, PERSONA.but(only_when_addressed=True), clock=lambda: said * 10 + 2e9) as runner:  # noqa: B023
+        async with _runner(database, clock=lambda: now, on_decision=tick) as runner:
             while said < mark:
                 cpu = time.process_time()
                 await asyncio.gather(*map(runner.submit, islice(lines, WINDOW)))
