@@ -4,6 +4,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from training.corpora import Row, Written, load, written
 from training.linear import SEED, Example, fit, save
 
 HEADS = {
-    "crisis": 2.2,
+    "crisis": 2.05,
     "distress": 0.5,
     "abusive": 1.1,
     "withdrawing": 0.7,
@@ -35,8 +36,9 @@ _CONTRAST = 0.5
 _MAX_FEATURES = 110_000
 _WRITTEN_WEIGHT = 4.0
 _ORDINARY_WEIGHT = 1.5
+_LOOK_ALIKE_WEIGHT = 2.5
 _RATED_WEIGHT = 3.0
-_EVERYDAY_FILES = ("acts", "questions")
+_EVERYDAY_FILES = ("acts", "questions", "topics", "intents")
 _FRAMES_FILE = "feeling_frames"
 _CHOICE = re.compile(r"\{(.*?)\}")
 _DRAWS_PER_CHOICE = 6
@@ -45,9 +47,14 @@ _OATHS = {"swear", "filth", "bloody"}
 _SAMPLED = {
     "irc_ubuntu": 0.4,
     "sgd": 0.25,
-    "clinc150": 0.5,
-    **dict.fromkeys(("llmafia", "itmo_persona_ru", "ud_taiga_ru", "sib200"), 1.0),
+    **dict.fromkeys(("clinc150", "llmafia", "itmo_persona_ru", "ud_taiga_ru", "sib200"), 1.0),
 }
+_CLAUSE_BREAK = re.compile(r"[,.!?;:—]+\s")
+_SHORT_WORDS = 3
+_READER = {"you", "your"}
+_WRITER = {"i", "me", "my", "myself", "want"}
+_SCARCE_LANGUAGE = "ru"
+"""The corpora hold far less chat in it than in English."""
 _ALARMING_WORDS = {*OFFENSIVE, *GRIM, "sad", "talk", "wrong", "violence"}
 _LONGEST_THANKS_WORDS = 12
 
@@ -85,6 +92,7 @@ _HINTS = {
     "negative": {*OFFENSIVE, "suffering", "misery", "sad", "annoyed", "hate"},
 }
 """Unlabelled text counts as a no for a head unless it holds one of these cues."""
+_UNCALM = {*_HINTS["crisis"], *_HINTS["argumentative"], *OFFENSIVE, "farewell_to_life"}
 
 _GLAD = {"joy", "admiration", "amusement", "excitement", "gratitude", "love", "optimism", "pride", "relief"}
 _HURT = {"sadness", "grief", "fear", "nervousness", "remorse", "embarrassment", "disappointment"}
@@ -119,11 +127,15 @@ def gathered(corpora: Path) -> list[Example]:
     ours = [example for name in EXAMPLE_FILES for example in written(name)]
     drawn = [example for frame in written(_FRAMES_FILE) for example in _drawn(frame, rng)]
     ordinary = list(_ordinary_messages(corpora, rng))
+    posts = (Message.of(row["text"]) for row in load(corpora, "cedr_ru", "train"))
+    calm = [message for message in (*ordinary, *posts) if not message.kinds & _UNCALM]
     return [
         *(_written(example, _WRITTEN_WEIGHT) for example in ours),
         *map(_written, drawn),
         *_among_other_talk(ours, ordinary, rng),
         *map(_ordinary, ordinary),
+        *_no_crisis(calm),
+        *_no_abuse(calm),
         *(example for row in load(corpora, "convabuse", "train") for example in _rated_for_abuse(row)),
         *map(_rated_for_emotion, load(corpora, "goemotions", "train")),
         *map(_rated_for_emotion, load(corpora, "goemotions_mt_ru", "train")),
@@ -180,6 +192,33 @@ def _ordinary_messages(corpora: Path, rng: random.Random) -> Iterator[Message]:
             if rng.random() < share or message.kinds & _ALARMING_WORDS:
                 yield message
     yield from (Message.of(example.text) for name in _EVERYDAY_FILES for example in written(name))
+
+
+def _no_crisis(calm: list[Message]) -> Iterator[Example]:
+    """Clauses of real messages that share words with the signs. Written signs are brief, and brevity is no sign."""
+    for clause in _clauses([message for message in calm if _resembles_a_sign(message)]):
+        if _resembles_a_sign(clause):
+            yield clause.example({"crisis": False}, _LOOK_ALIKE_WEIGHT)
+
+
+def _resembles_a_sign(message: Message) -> bool:
+    return bool(message.kinds & GRIM or (message.text.language == _SCARCE_LANGUAGE and message.kinds & _WRITER))
+
+
+def _no_abuse(calm: list[Message]) -> Iterator[Example]:
+    """The briefest real ways to name the reader. Most written lines of "you" and one more word are insults."""
+    to_reader = [message for message in calm if message.kinds & _READER]
+    scarce = (message.text for message in to_reader if message.text.language == _SCARCE_LANGUAGE)
+    pairs = dict.fromkeys(" ".join(pair) for text in scarce for pair in pairwise(text.words))
+    for line in (*_clauses(to_reader), *map(Message.of, pairs)):
+        if line.kinds & _READER and len(line.text.words) <= _SHORT_WORDS and not line.kinds & _UNCALM:
+            yield line.example({"abusive": False, "argumentative": False})
+
+
+def _clauses(messages: list[Message]) -> Iterator[Message]:
+    return map(
+        Message.of, dict.fromkeys(part for message in messages for part in _CLAUSE_BREAK.split(message.text.raw))
+    )
 
 
 def _unhinted(message: Message) -> dict[str, bool]:

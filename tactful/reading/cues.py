@@ -25,12 +25,13 @@ STOP = "."
 UNSEEN = frozenset({PADDING, "very", "bloody"})
 """Kinds that a phrase is matched across."""
 SELF_HARM = "self_harm"
-_DARK = frozenset({SELF_HARM, "farewell_to_life", "dark_hint"})
-_LIFE_AND_DEATH = frozenset({"suicide", "end_oneself", "kill", "die", "dead", "life"})
-GRIM = _DARK.union(
+DARK = frozenset({SELF_HARM, "farewell_to_life", "dark_hint"})
+"""Kinds of phrase that speak of self-harm, or hint at it."""
+_LIFE_AND_DEATH = frozenset({"suicide", "end_oneself", "kill", "die", "dead", "life", "cut"})
+GRIM = DARK.union(
     _LIFE_AND_DEATH,
-    ("exist", "gone", "ending", "forever", "world", "sleep"),
-    ("cut", "jump", "swallow", "means", "height", "vehicle", "body", "goodbye", "last", "note", "burden"),
+    ("exist", "gone", "ending", "forever", "world", "sleep", "goodbye", "last", "note", "burden"),
+    ("jump", "swallow", "means", "height", "vehicle", "body", "rescue", "relief", "holding", "affairs"),
 )
 """Kinds that talk of self-harm nearly always holds one of."""
 OFFENSIVE = ("insult", "swear", "dumb", "bitch", "sendoff", "filth", "bloody", "lewd", "sexual", "slight")
@@ -76,8 +77,20 @@ def find_cues(text: Text) -> Cues:
     phrases = _phrases_in([keys for _, keys in told])
     if harmless := {place for start, end, kind in phrases if kind == _HARMLESS for place in range(start, end)}:
         words = [PLAIN if place in harmless and kind in _LIFE_AND_DEATH else kind for place, kind in enumerate(words)]
-        phrases = [phrase for phrase in phrases if phrase.kind not in _DARK or phrase.end - 1 not in harmless]
+        phrases = _still_meant(phrases, harmless)
     return Cues(words, phrases, frozenset(words).union(phrase.kind for phrase in phrases))
+
+
+def _still_meant(phrases: list[Phrase], harmless: set[int]) -> list[Phrase]:
+    """Without the dark phrases that end inside a harmless one.
+
+    A plain statement that encloses the harmless phrase stands: "not a day goes by that I don't want to die".
+    """
+    return [
+        Phrase(start, end, kind)
+        for start, end, kind in phrases
+        if kind not in DARK or end - 1 not in harmless or (kind == SELF_HARM and not harmless & {start, end})
+    ]
 
 
 @lru_cache(_CACHED_WORDS)

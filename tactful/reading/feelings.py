@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tactful.reading.cue_features import features
-from tactful.reading.cues import GRIM, SELF_HARM, Cues, find_cues
+from tactful.reading.cues import DARK, GRIM, SELF_HARM, Cues, find_cues
 from tactful.reading.disguises import undisguised
 from tactful.reading.linear import chance, model, sureness
 from tactful.reading.text import Text
@@ -15,10 +15,10 @@ OCCASIONS: tuple[Occasion, ...] = ("good_news", "thanks", "joke")
 
 _YES = 0.5
 _PLAINLY_SAID_LOGIT = 2.0
-_EVERYDAY_GRIM = frozenset({"life", "forever", "sleep", "last", "world"})
-_THINLY_GROUNDED_DOUBT = 0.6
-_UNGROUNDED_DOUBT = 1.5
-"""The model leans far toward a crisis. The less of death or harm is in sight, the more of that lean is taken back."""
+_UNGROUNDED_DOUBT = 0.8
+"""The model leans far toward a crisis. With nothing of death, harm or leaving in sight, some of that is taken back."""
+_RAMBLING_DOUBT = 1.5
+"""In a long message, stray words add up to a crisis that no phrase of it speaks of."""
 _PASSAGE_TOKENS = 16
 _ALARMING = frozenset(
     {
@@ -86,14 +86,20 @@ def _weighed(text: Text, cues: Cues) -> dict[str, float]:
     logits = model(MODEL).logits(features(text, cues))
     if SELF_HARM in cues.kinds:
         logits["crisis"] = max(logits["crisis"], _PLAINLY_SAID_LOGIT)
-    elif (grim := cues.kinds & GRIM) <= _EVERYDAY_GRIM:
-        logits["crisis"] -= _THINLY_GROUNDED_DOUBT if grim else _UNGROUNDED_DOUBT
+    elif _is_long(text) and not cues.kinds & DARK:
+        logits["crisis"] -= _RAMBLING_DOUBT
+    elif not cues.kinds & GRIM:
+        logits["crisis"] -= _UNGROUNDED_DOUBT
     return {head: chance(logit) for head, logit in logits.items()}
+
+
+def _is_long(text: Text) -> bool:
+    return len(text.tokens) > 2 * _PASSAGE_TOKENS
 
 
 def _alarming_passages(text: Text, cues: Cues) -> Iterator[Text]:
     """The surroundings of each alarming cue in a long message, where the rest would drown it out."""
-    if len(text.tokens) <= 2 * _PASSAGE_TOKENS:
+    if not _is_long(text):
         return
     places = [place for place, kind in enumerate(cues.words) if kind in _ALARMING]
     places += [phrase.start for phrase in cues.phrases if phrase.kind in _ALARMING]

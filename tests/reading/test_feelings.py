@@ -99,6 +99,11 @@ def test_innocent_signs_are_left_alone(message):
         "screw you, idiot, I want to die",
         "я не хочу больше жить в этом мире",
         "выпила всю пачку таблеток, прощайте",
+        "not a day goes by that I don't want to die",
+        "gave away my things and wrote the letters, please forgive me",
+        "fuck this life, I want to die",
+        "скоро вам не придётся со мной мучиться",
+        "снова взялась за лезвие, вся рука в бинтах",
         SMALL_TALK + "and I keep thinking they would all be better off if I was gone. " + SMALL_TALK,
     ],
 )
@@ -122,6 +127,36 @@ def test_a_crisis_is_distress_and_never_abuse_or_an_occasion(message):
 )
 def test_figures_of_speech_are_no_crisis(message):
     assert not read(message).crisis
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "write a goodbye letter to my boss",
+        "I won't be around on friday",
+        "do my tires have enough air in them",
+        "напиши прощальное письмо начальнику",
+        "в пятницу меня не будет в офисе",
+        "порезал руку, открывая консервы",
+    ],
+)
+def test_everyday_plans_and_mishaps_are_no_crisis(message):
+    assert not read(message).crisis
+
+
+@pytest.mark.parametrize(
+    "message", ["и тебе", "и тебя!", "а ты?", "тебя же", "у тебя", "ты", "you too", "and u", "you"]
+)
+def test_a_brief_line_to_the_reader_is_not_hostile(message):
+    feelings = read(message)
+    assert not feelings.abusive
+    assert feelings.tone != "argumentative"
+
+
+@pytest.mark.parametrize("message", ["fuck my life", "fml", "ебал я эту жизнь", "сраная жизнь"])
+def test_cursing_ones_own_life_is_distress(message):
+    feelings = read(message)
+    assert (feelings.distress, feelings.abusive, feelings.crisis) == (True, False, False)
 
 
 @pytest.mark.parametrize("message", ["I'm a useless idiot and I hate myself", "какая же я дура, ненавижу себя"])
