@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 from tokenizers import Tokenizer
 
-from benchmarks.chats import dialogues, groups, seated
+from benchmarks.chats import dialogues, groups, on_corpora, seated
 from tactful.model import Model
 from tactful.model.named import named_model
 from tactful.persona import Persona
@@ -112,3 +112,7 @@ def main(corpora: Path) -> None:
         in_private(meter, corpora, "sgd", Persona(name="Mira", role="assistant"))
         in_private(meter, corpora, "itmo_persona_ru", Persona(name="Mira", role="companion"))
         print(f"fixed text of the scan, schema included: {meter.fixed_scan_tokens} tokens")
+
+
+if __name__ == "__main__":
+    on_corpora(main)

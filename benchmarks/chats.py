@@ -1,11 +1,14 @@
 """Real chats from the corpora, as events."""
 
+import logging
+import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
+from tactful.errors import TactfulError
 from tactful.logs import seat
 from tactful.persona import Persona
 from tactful.state.event import Event
@@ -49,3 +52,12 @@ def dialogues(corpora: Path, name: str, persona: Persona) -> Iterator[list[Event
             )
             for index, turn in enumerate(dialogue["turns"])
         ]
+
+
+def on_corpora(benchmark: Callable[[Path], None]) -> None:
+    """Run a benchmark on the folder that the command line names."""
+    logging.getLogger("tactful").setLevel(logging.ERROR)
+    try:
+        benchmark(Path(sys.argv[1] if sys.argv[1:] else "corpora"))
+    except TactfulError as error:
+        sys.exit(str(error))

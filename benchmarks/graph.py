@@ -16,7 +16,7 @@ from langgraph.types import Checkpointer
 from typing_extensions import TypedDict
 
 import tactful
-from benchmarks.chats import groups
+from benchmarks.chats import groups, on_corpora
 from tactful.graph import Graph
 from tactful.loop import decide
 from tactful.setup import Setup
@@ -123,3 +123,7 @@ async def _run(corpora: Path) -> None:
 
 def main(corpora: Path) -> None:
     asyncio.run(_run(corpora))
+
+
+if __name__ == "__main__":
+    on_corpora(main)

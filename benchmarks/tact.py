@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Literal
 
-from benchmarks.chats import groups, seated
+from benchmarks.chats import groups, on_corpora, seated
 from tactful.persona import Persona
 from tactful.replay import Row, replay
 from tactful.setup import Setup
@@ -45,3 +45,7 @@ def main(corpora: Path) -> None:
         print(f"{name} {split}, new member: {as_new_member(corpora, name, split, [])}")
         print(f"{name} {split}, with an interest: {as_new_member(corpora, name, split, ['technology', 'games'])}")
         print(f"{name} {split}, seated: {as_busiest_member(corpora, name, split)}")
+
+
+if __name__ == "__main__":
+    on_corpora(main)

@@ -3,13 +3,19 @@
 import re
 import tomllib
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from tactful import Decision, Persona
 from tactful.diagram import mermaid
+from tactful.logs import read_log
+from tactful.replay import replay
+from tactful.rules.exits import WHY
 from tactful.rules.score import POINTS
 from tactful.rules.voices import VOLITION
+from tactful.setup import Setup
+from tactful.state.decision import Action
 
 PAGES = [Path("README.md"), *sorted(Path("docs").rglob("*.md"))]
 
@@ -57,3 +63,18 @@ def test_the_tables_hold_the_numbers_in_the_code():
 def test_links_lead_somewhere(path):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page(path))
     assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_each_sample_chat_shows_every_action_and_exit(language):
+    setup = Setup.of(Persona.load("examples/personas/member.toml"), waits=True)
+    rows = [row for _, row in replay(read_log(Path(f"examples/hikers.{language}.jsonl")), setup)]
+    assert {row["action"] for row in rows} == set(get_args(Action))
+    assert {row["exit"]["reason"] for row in rows if row["exit"]} == set(WHY)
+
+
+def test_the_readmes_python_runs():
+    [example] = blocks("README.md", "python")
+    names = {}
+    exec(example, names)
+    assert names["decision"]["action"] == "respond"

@@ -75,7 +75,7 @@ def _answered_by(event: Event, memory: Memory, setup: Setup) -> str | None:
     others = [line for line in reversed(lines) if line["person"] != OWN]
     if event.reply_to and (parent := next((line for line in others if line["id"] == event.reply_to), None)):
         return parent["person"]
-    named = setup.reader._addressing.whom(event.text, _members(memory))
+    named = setup.reader.whom(event.text, _members(memory))
     return named or (others[0]["person"] if others and not event.reply_to else None)
 
 

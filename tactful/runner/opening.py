@@ -33,5 +33,5 @@ async def _open_postgres(url: str, create: bool) -> Store:
     try:
         from tactful.runner.postgres import PostgresStore
     except ImportError as error:
-        raise TactfulError(f"Postgres needs the extra: pip install 'tactful[postgres]' ({error})") from None
+        raise TactfulError(f"Postgres needs the extra: pip install '.[postgres]' in a checkout ({error})") from None
     return await asyncio.to_thread(PostgresStore, url, create)

@@ -83,17 +83,17 @@ def on_a_terminal(*arguments, typed):
 def test_the_table_fits_80_columns_and_ends_with_a_summary(run):
     done = run(*HIKERS)
     assert (done.code, done.err) == (0, "")
-    assert "07:10:00  defer        nora: @mira_bot where do we meet on Saturday?\n" in done.out
-    assert "08:00:30  ↳ reply      Mira: (answers nora as the " in done.out
-    assert "25 messages from 5 people, 6 Mar 2026" in done.out
+    assert "03:10:00  defer        nora: @mira_bot where do we meet on Saturday?\n" in done.out
+    assert "04:00:30  ↳ reply      Mira: (answers nora as the " in done.out
+    assert "34 messages from 5 people, 6 Mar 2026" in done.out
     assert "none named; one would take about" in done.out
     assert max(map(cell_len, done.out.splitlines())) <= 80
 
 
 def test_with_json_stdout_holds_only_rows(run):
     done = run(*HIKERS, "--json", "--report", "out.html")
-    assert [json.loads(line)["id"] for line in done.out.splitlines()] == [str(n) for n in range(1, 26)]
-    assert "25 messages" in done.err
+    assert [json.loads(line)["id"] for line in done.out.splitlines()] == [str(n) for n in range(1, 35)]
+    assert "34 messages" in done.err
     assert "The report is in out.html" in done.err
 
 
@@ -101,7 +101,7 @@ def test_a_report_takes_the_place_of_the_table_and_of_an_older_report(run, tmp_p
     Path("out.html").write_text("old")
     Path("out.html").chmod(0o600)
     done = run(*HIKERS, "--report", "out.html")
-    assert "25 messages" in done.out
+    assert "34 messages" in done.out
     assert "where do we meet" not in done.out
     assert "where do we meet" in Path("out.html").read_text(encoding="utf-8")
     assert Path("out.html").stat().st_mode & 0o777 == 0o600

@@ -59,7 +59,7 @@ def test_without_a_model_it_refuses_and_says_how_to_name_one(api):
 def test_without_aiogram_it_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "aiogram", None)
     monkeypatch.delitem(sys.modules, "tactful.telegram")
-    with pytest.raises(TactfulError, match=r"tactful\[telegram\]"):
+    with pytest.raises(TactfulError, match=r"\[telegram\]"):
         importlib.import_module("tactful.telegram")
 
 

@@ -68,6 +68,7 @@ async def test_a_backlog_is_read_before_it_is_answered(api, live):
     lines = [message(text, PRIVATE) for text in ("when do we meet?", "and where?", "should I bring a tent?")]
     async with live(delay=2, later=600) as deliver:
         await deliver(*lines)
+        await until(lambda: api.posted)
     assert len(api.posted) == 1
 
 
