@@ -102,6 +102,10 @@ def _kept_back(label: str, language: str, _: Path) -> Iterator[Case]:
             )
 
 
+def _run_ons(_: Path) -> Iterator[Case]:
+    return (_closing(text, "closing" in labels) for text, labels, _ in written("run_ons", KEPT_BACK_EXAMPLES))
+
+
 TASKS = [
     Task("closing-en", "Is this the user's last turn? (sgd)", _task_closings),
     Task("farewell-en", "Is this a goodbye? (clinc150)", _farewells),
@@ -119,6 +123,7 @@ TASKS = [
     Task("early-exit-tasks", "Does a turn in mid-dialogue read as a closing? (sgd)", _mid_task),
     Task("early-exit-ru", "Does a turn in mid-dialogue read as a closing? (itmo_persona_ru)", _mid_talk),
     Task("early-exit-chat", "Does a line in mid-conversation read as a closing? (irc_ubuntu)", _mid_chat),
+    Task("written-run-ons", "Do closing words with more around them close? (model-written examples)", _run_ons),
     *(
         Task(
             f"written-{label}-{language}",

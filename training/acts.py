@@ -27,6 +27,21 @@ _LONG_CONTENT = 9
 _CLINC_ACTS = {"goodbye": {"farewell"}, "greeting": {"greeting"}, "thank_you": {"thanks", "solved"}}
 _CLINC_UNCLEAR = {"cancel", "yes", "no", "maybe"}
 _SGD_BARE = {"THANK_YOU", "NEGATE", "NEGATE_INTENT", "SELECT", "GOODBYE"}
+_OPEN = {"farewell": False, "solved": False}
+_ANY_JOINT, _NO_MARK = (", ", ", ", ", ", ". ", "! ", " "), (" ",)
+_RUN_ONS = (
+    ("thanks", _ANY_JOINT, "goes_on", _OPEN | {"thanks": True}),
+    ("thanks", _ANY_JOINT, "appreciates", {"thanks": True, "solved": True}),
+    ("thanks", _NO_MARK, "thanked_for", {"thanks": True, "solved": True}),
+    ("solved", _ANY_JOINT, "setback", _OPEN),
+    ("thanks", _ANY_JOINT, "setback", _OPEN | {"thanks": True}),
+    ("phrase", _NO_MARK, "goes_on_it", _OPEN),
+    ("must", _NO_MARK, "errand", _OPEN),
+    ("leaving", _ANY_JOINT, "reason", {"farewell": True}),
+    ("meeting", _NO_MARK, "when", {"farewell": True}),
+)
+"""The kind of the first part, what joins them, the kind of the second, and the labels of the whole."""
+_RUN_ONS_PER_ENDING = 5
 
 
 class Sample(NamedTuple):
@@ -40,7 +55,7 @@ def train(corpora: Path) -> None:
     questions.train(corpora)
     random = Random(SEED)
     samples = [*_written(random), *_joined(random), *_clinc(corpora), *_sgd(corpora), *_last_words(corpora)]
-    samples += _chat(corpora, random)
+    samples += [*_chat(corpora, random), *_run_on(random)]
     examples = [_example(sample) for sample in samples]
     guessed = [_example(sample) for sample in _guessed_intents(corpora, random)]
     heads = {head: fit(examples, head, _C, _CONTRAST) for head in HEADS}
@@ -99,6 +114,17 @@ def _joined(random: Random) -> Iterator[Sample]:
             for _ in range(_JOINED_PER_RECIPE):
                 text = random.choice(firsts) + random.choice((", ", ". ", "! ", ", ", " ")) + random.choice(seconds)
                 yield Sample(retyped(text, random), _only(labels), _JOINED_WEIGHT)
+
+
+def _run_on(random: Random) -> Iterator[Sample]:
+    """The same closing words, with what ends a talk after them and with what carries it on."""
+    parts = written("closing_parts")
+    for language in sorted({part.language for part in parts}):
+        for first, joints, second, labels in _RUN_ONS:
+            firsts = _with(parts, language, first)
+            for ending in _with(parts, language, second) * _RUN_ONS_PER_ENDING:
+                text = random.choice(firsts) + random.choice(joints) + ending
+                yield Sample(retyped(text, random), labels)
 
 
 def _with(examples: list[Written], language: str, labels: str) -> list[str]:

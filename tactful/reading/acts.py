@@ -4,8 +4,8 @@ import re
 from itertools import combinations, pairwise
 from typing import Literal, NamedTuple
 
-from tactful.reading.formulas import BREAK, CONTENT, GLUE, LAUGHTER, Formulas
-from tactful.reading.linear import model, sureness
+from tactful.reading.formulas import BREAK, CONTENT, GLUE, LAUGHTER, Formulas, Tail
+from tactful.reading.linear import chance, model, sureness
 from tactful.reading.questions import question_chance
 from tactful.reading.text import OTHER_LANGUAGE, Features, Text, hashed, joined
 from tactful.state.history import Line
@@ -39,6 +39,9 @@ _SURE, _UNSURE, _SURELY_NOT = 0.98, 0.4, 0.02
 _COURTESY_WORDS = 5
 """A goodbye or thanks with more words of its own than this is more than a pleasantry."""
 _QUESTION_CHARS = 80
+_TAIL_WORDS = 6
+_GOES_ON_LOGIT = -0.5
+"""Ending a talk wrongly is worse than missing its end, so a closing with more words after it needs more evidence."""
 _SENTENCE_END = re.compile(r"[.!?]\s")
 _CONTENT_BANDS = (0, 1, 2, 3, 3, 4, 4, 4, 5)
 
@@ -70,6 +73,8 @@ def read_acts(text: Text, answering: Line | None = None, addressed: bool = True)
         question = 1 - chances["quiet"]
     chances["question"] = question
     chances["farewell"] = min(chances["farewell"], 1 - chances["quiet"])  # «молчи до завтра»
+    if BREAK not in formulas.shape and formulas.content:  # "write a goodbye note"
+        chances["farewell"] = min(chances["farewell"], 1 - question)
     chances["solved"] = min(chances["solved"], 1 - question)
     chances["filler"] = min(chances["filler"], 1 - question)
     parting = max(chances["farewell"], chances["solved"]) if formulas.content <= _COURTESY_WORDS else 0
@@ -100,7 +105,30 @@ def features(text: Text, formulas: Formulas, asked: Asked) -> Features:
     names += [f"both {a} {b}" for a, b in combinations(kinds, 2)]
     names += [f"order {a} {b}" for a, b in pairwise(unbroken)]
     names += [f"order {a} {b} {c}" for a, b, c in zip(shape, shape[1:], shape[2:], strict=False)]
+    if formulas.tail:
+        names += _tail_features(formulas.tail)
     return joined(text.features, hashed(names))
+
+
+def _tail_features(tail: Tail) -> list[str]:
+    """A closing formula closes only if the message does not go on to something else."""
+    after = f"after {tail.after}"
+    joint = f"{after} {'runs on' if tail.runs_on else 'stops'}"
+    kinds = [kind for kind in tail.shape if kind != BREAK][:_TAIL_WORDS]
+    if not kinds:
+        return [f"{after} nothing", "after nothing"]
+    return [
+        joint,
+        f"{joint} {len(kinds)}",
+        f"{joint} <{kinds[0]}",
+        f"{joint} {tail.words[0]}",
+        f"{after} {tail.words[0]}",
+        f"{joint} {tail.last_word} then <{kinds[0]}",
+        f"{joint} {tail.last_word} then {tail.words[0]}",
+        *[f"{joint} has {kind}" for kind in kinds],
+        *[f"tail has {kind}" for kind in kinds],
+        *[f"tail {word}" for word in tail.words[:_TAIL_WORDS]],
+    ]
 
 
 def _by_formulas(text: Text, formulas: Formulas, asked: Asked) -> dict[str, float]:
@@ -130,7 +158,11 @@ def _as_an_answer(kinds: frozenset[str], asked: Asked) -> dict[str, float]:
 def _by_model(text: Text, formulas: Formulas, asked: Asked) -> dict[str, float]:
     if text.language == OTHER_LANGUAGE:
         return dict.fromkeys([*ACTS, "filler", "casual"], _UNSURE)
-    chances = model("acts").chances(features(text, formulas, asked))
+    logits = model("acts").logits(features(text, formulas, asked))
+    if formulas.tail and CONTENT in formulas.tail.shape:
+        logits["solved"] += _GOES_ON_LOGIT
+        logits["farewell"] += _GOES_ON_LOGIT if formulas.tail.runs_on else 0
+    chances = {head: chance(logit) for head, logit in logits.items()}
     has_number = not all(map(str.isalpha, text.words))
     if asked != "nothing" or has_number or not _NEGATIONS.isdisjoint(formulas.shape):  # "ok 5pm", "not ok"
         chances["filler"] = _SURELY_NOT

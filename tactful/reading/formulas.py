@@ -20,7 +20,23 @@ _UNFINISHED = ""
 _DENIABLE = frozenset({"solved", "found", "understood", "assent", "quiet", "retracts"})
 _DENYING = frozenset({"no", "not", "farewell"})
 """Straight after these, a deniable formula is none: "nothing worked", «не открылось», «пока работает»."""
+_PREDICATES = frozenset({"assent", "understood", "solved"})
+"""Straight before these, "that's all" is only the subject: "that's all true", «у меня всё хорошо»."""
+_CLOSING = frozenset({"farewell", "parting", "enough", "thanks", "solved", "found"})
 _EMOTICONS = frozenset({":d", ":p", ":o", ":3", ";d", ";p", "=d", "=p", "<3", "+1", ":д", ":р"})
+
+
+class Tail(NamedTuple):
+    """What follows a message's last goodbye, thanks or report of success."""
+
+    after: str
+    """The kind of that formula."""
+    last_word: str
+    """Of that formula."""
+    runs_on: bool
+    """No mark sets it off."""
+    words: list[str]
+    shape: list[str]
 
 
 class Formulas(NamedTuple):
@@ -30,6 +46,7 @@ class Formulas(NamedTuple):
     """The kinds of formula in it."""
     content: int
     """How many of its words are in no formula."""
+    tail: Tail | None
 
     @classmethod
     def of(cls, text: Text) -> "Formulas":
@@ -38,13 +55,16 @@ class Formulas(NamedTuple):
         shape: list[str] = []
         kinds = set()
         start = content = 0
+        closing = None
         while start < len(words):
             if start in after_mark and shape and shape[-1] != BREAK:
                 shape.append(BREAK)
-            kind, end = _longest(words, start) if words[start] in phrases else (CONTENT, start + 1)
+            kind, end = _longest(words, start, after_mark) if words[start] in phrases else (CONTENT, start + 1)
             if kind == CONTENT and laughs(words[start]):
                 kind = LAUGHTER
-            elif kind in _DENIABLE and shape and shape[-1] in _DENYING:
+            elif (kind in _DENIABLE and shape and shape[-1] in _DENYING) or (
+                kind == "enough" and _starts_predicate(words, end, after_mark)
+            ):
                 kind, end = CONTENT, start + 1
             if kind == CONTENT:
                 shape.append(hints.get(stems[start], CONTENT))
@@ -53,10 +73,16 @@ class Formulas(NamedTuple):
                 kinds.add(kind)
                 if kind != GLUE:
                     shape.append(kind)
+                if kind in _CLOSING:
+                    closing = kind, end, len(shape)
             start = end
         if shape and shape[-1] == BREAK:
             shape.pop()
-        return cls(shape, frozenset(kinds), content)
+        if not closing:
+            return cls(shape, frozenset(kinds), content, None)
+        kind, end, place = closing
+        tail = Tail(kind, words[end - 1], end not in after_mark, words[end:], shape[place:])
+        return cls(shape, frozenset(kinds), content, tail)
 
 
 def spelled_out(pattern: str) -> Iterator[list[str]]:
@@ -65,25 +91,31 @@ def spelled_out(pattern: str) -> Iterator[list[str]]:
         yield " ".join(choice).split()
 
 
-def _words(text: Text) -> tuple[list[str], list[str], set[int]]:
-    """Its words and links, their stems, and which of them follow a mark. The "D" of ":D" is no word."""
-    words, stems, after_mark, before = [], [], set(), ""
+def _words(text: Text) -> tuple[list[str], list[str], dict[int, str]]:
+    """Its words and links, their stems, and by place the mark before any of them. The "D" of ":D" is no word."""
+    words, stems, after_mark, before = [], [], {}, ""
     for token in text.parsed:
         form = token.form
         if (token.is_word and before + form not in _EMOTICONS) or form == LINK:
             words.append(form.replace("'", ""))
             stems.append(token.stem)
         else:
-            after_mark.add(len(words))
+            after_mark[len(words)] = form
         before = form
     return words, stems, after_mark
 
 
-def _longest(words: list[str], start: int) -> tuple[str, int]:
+def _starts_predicate(words: list[str], start: int, after_mark: dict[int, str]) -> bool:
+    return start < len(words) and start not in after_mark and _longest(words, start, after_mark)[0] in _PREDICATES
+
+
+def _longest(words: list[str], start: int, after_mark: dict[int, str]) -> tuple[str, int]:
     """The kind of the longest phrase that begins at `start`, and where it ends."""
     phrases = _phrases()
     found, end, phrase = (CONTENT, start + 1), start + 1, words[start]
     while (kind := phrases.get(phrase)) is not None:
+        if kind == CONTENT and found[0] == "farewell" and after_mark.get(found[1]) == BREAK:
+            break  # «пока я думаю» hides a goodbye, but «пока, я домой» does not
         if kind != _UNFINISHED:
             found = kind, end
         if end == len(words):

@@ -101,9 +101,9 @@ class Text:
     @cached_property
     def features(self) -> Features:
         """Distinct hashes of its tokens, stems, character n-grams and pairs of neighbouring stems."""
-        keys = pairwise([_START, *(token.key for token in self.parsed), _END])
+        keys = pairwise([_START, *[token.key for token in self.parsed], _END])
         pairs = np.array([(left * _PAIR_MIXER + right) % FEATURE_SPACE for left, right in keys], np.int32)
-        return joined(pairs, *(token.features for token in self.parsed))
+        return joined(pairs, *{token.form: token.features for token in self.parsed}.values())
 
 
 def fold(raw: str) -> str:
@@ -221,12 +221,16 @@ def _in_one_alphabet(word: str) -> tuple[str, _Alphabet | None]:
     for alphabet in _alphabets():
         if alphabet.letters.issuperset(word):
             return word, alphabet
-    letters = set(filter(str.isalpha, word))
+    letters = _letters(word)
     for alphabet in sorted(_alphabets(), key=lambda alphabet: len(letters - alphabet.letters)):
         respelled = word.translate(alphabet.lookalikes)
-        if letters & alphabet.letters and alphabet.letters.issuperset(filter(str.isalpha, respelled)):
+        if letters & alphabet.letters and alphabet.letters.issuperset(_letters(respelled)):
             return respelled, alphabet
     return word, None
+
+
+def _letters(word: str) -> set[str]:
+    return set(filter(str.isalpha, word))
 
 
 def _unstretched(word: str, doubled: str) -> str:

@@ -93,7 +93,7 @@ def _keywords(topic: str, persona: Persona) -> list[str]:
 
 def _without_handles(text: Text) -> Text:
     """Tagging @travel_bot is no talk of travel."""
-    return Text(_HANDLE.sub("@", text.raw)) if "@" in text.raw else text
+    return Text(_HANDLE.sub("@", text.raw)) if _HANDLE.search(text.raw) else text
 
 
 def _counted(matches: list[Match[_Evidence]]) -> list[Match[_Evidence]]:

@@ -62,6 +62,41 @@ def test_a_greeting_formula_asks_nothing(text):
     assert (acts.greeting, acts.question, acts.pleasantry) == (True, False, False)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "good night mode is not turning on",
+        "thanks, and the password",
+        "thanks, it crashed again",
+        "gotta run the migration before lunch",
+        "see you have a typo in line 3",
+        "that's all true",
+        "пока что всё так же",
+        "до встречи ещё два часа",
+        "до встречи нужно распечатать договор",
+        "напиши пожелание спокойной ночи",
+        "у меня всё хорошо",
+        "спасибо, ошибка та же",
+        "спасибо, теперь про визу",
+    ],
+)
+def test_closing_words_that_go_on_close_nothing(text):
+    acts = read(text)
+    assert not (acts.farewell or acts.solved or acts.pleasantry)
+
+
+@pytest.mark.parametrize(
+    "text", ["gotta go, pizza's here", "thanks for the help with my taxes", "пока, я домой", "это всё, отлично"]
+)
+def test_a_reason_or_a_time_leaves_a_closing_one(text):
+    assert closes(read(text))
+
+
+@pytest.mark.parametrize("text", ["no need, got it", "got it, no need", "не нужно, я уже понял"])
+def test_no_need_and_understood_takes_the_question_back(text):
+    assert read(text).retracts
+
+
 def test_it_takes_more_to_hear_a_question_put_to_the_room():
     assert read("the tram is packed", addressed=False).confidence["question"] >= 0.9
     assert read("is the tram packed", addressed=False).question

@@ -215,6 +215,26 @@ def test_an_exchange_between_two_members_is_theirs(chat):
     assert to_room(chat.say("ivan", "Какой ноутбук сейчас лучше взять?"))
 
 
+@pytest.mark.parametrize("text", ["Nafallo: only some of them do", "Marcus: only some of them do"])
+def test_a_line_headed_by_a_strangers_nick_is_for_them(chat, text):
+    chat.say("lena", "hello")
+    chat.own("They all show up in the menu.", to="lena")
+    address = chat.say("tom", text)
+    assert (address.addressed, address.to_other, address.addressee) == (False, True, None)
+
+
+def test_pasted_output_and_headings_call_no_stranger(chat):
+    assert not chat.say("tom", "Напоминание: сбор в восемь").to_other
+    chat.say("lena", "Mira, how do I list my disks?")
+    chat.own("Run fdisk -l. What does it say?", to="lena")
+    assert chat.say("lena", "fdisk: cannot open it").addressed
+
+
+def test_its_own_line_to_a_stranger_is_for_no_member():
+    assert MIRA.whom("Nafallo: yes, the same", {"tom": "tom"}) not in (None, "tom")
+    assert MIRA.whom("Tip: use the menu", {"tom": "tom"}) is None
+
+
 def test_whom_its_own_line_names():
     members = {"#1": "Ivan Petrov", "olga": "olga", "#3": "Саша", "#4": "Саша"}
     assert MIRA.whom("Ольга, в восемь вечера.", members) == "olga"

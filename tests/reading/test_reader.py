@@ -1,8 +1,10 @@
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, strategies
+from langchain_core.embeddings import DeterministicFakeEmbedding
 
 from tactful.persona import Persona
 from tactful.reading import Reader
@@ -75,11 +77,20 @@ def test_any_text_gives_every_signal_with_a_confidence_in_range(text):
     assert all(0.5 <= confidence <= 1 for confidence in signals["confidence"].values())
 
 
+def test_a_banned_authors_text_is_not_embedded():
+    embeddings = Mock(wraps=DeterministicFakeEmbedding(size=8))
+    reader = Reader(Persona(interests=["travel"], banned_users=["troll"]), embeddings)
+    for author in ("troll", "ann"):
+        reader.read(Event(author=author, text=f"some words by {author}"), [], {}, 0)
+    embeddings.embed_query.assert_called_once_with("some words by ann")
+
+
 def test_reading_opens_no_file():
     script = """
 import sys
 from tactful.persona import Persona
 from tactful.reading import Reader
+from tactful.reading.answers import seems_to_answer
 from tactful.state.event import Event
 reader = Reader(Persona(name="Mira", interests=["food"]))
 events = [Event(author="ann", text=text) for text in ("Mira, помолчи до 7 вечера", "I hate this soup, bob 😭", "ok")]
@@ -87,5 +98,6 @@ history = [{"id": "1", "person": "@self", "author": "Mira", "text": "Soup?", "at
 sys.addaudithook(lambda name, args: name in ("open", "os.scandir", "os.listdir") and print(args[0]))
 for event in events:
     reader.read(event, history, {"bob": "bob"}, 5)
+seems_to_answer("where is it?", "try the shed")
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == ""

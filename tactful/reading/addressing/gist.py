@@ -98,7 +98,7 @@ def phrase(kind: str, tail: str = r"\b") -> re.Pattern[str]:
 @cache
 def ordinary_words() -> frozenset[str]:
     """Everyday words, which are a name only where the line shows it: «мир», "winter"."""
-    names = " ".join(file["also_words"] for file in by_language("names").values())
+    names = " ".join(f"{file['also_words']} {file['headings']}" for file in by_language("names").values())
     return frozenset([*json.loads(ORDINARY_WORDS.read_text(encoding="utf-8")).split(), *names.split(), *_listed()])
 
 
