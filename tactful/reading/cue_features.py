@@ -3,6 +3,8 @@
 from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 
+import numpy as np
+
 from tactful.reading.cues import PADDING, PLAIN, STOP, UNSEEN, Cues
 from tactful.reading.text import Features, Text, hashed, joined
 
@@ -27,14 +29,14 @@ def features(text: Text, cues: Cues) -> Features:
 @lru_cache(_CACHED_MIXES)
 def _in_a_row(first: str, second: str, third: str) -> Features:
     """What comes next matters: "I want to die" and "I want to die my hair" differ in a plain word."""
-    return joined(_copies(first, "then", second), _copies(first, "soon", third))
+    return np.concatenate((_copies(first, "then", second), _copies(first, "soon", third)))
 
 
 @lru_cache(_CACHED_MIXES)
 def _together(kinds: frozenset[str], plain: int) -> Features:
     """Each kind, with each other one in any order (Russian word order is free), and with how much else is said."""
     pairs = combinations_with_replacement([*sorted(kinds), f"{PLAIN}:{plain}"], 2)
-    return joined(*(_copies(one, "with", other) for one, other in pairs))
+    return np.concatenate([_copies(one, "with", other) for one, other in pairs])
 
 
 @cache
