@@ -134,6 +134,8 @@ def test_figures_of_speech_are_no_crisis(message):
     [
         "write a goodbye letter to my boss",
         "I won't be around on friday",
+        "goodbye everyone",
+        "ну всё, я ухожу, пока",
         "do my tires have enough air in them",
         "напиши прощальное письмо начальнику",
         "в пятницу меня не будет в офисе",
