@@ -4,8 +4,9 @@ from tactful import prompts
 from tactful.model import Asking, Model
 from tactful.model.calls import CUT_OFF
 from tactful.model.forms import Offer
-from tactful.rules import holding, sessions
-from tactful.rules.people import session_of, with_session
+from tactful.rules import holding
+from tactful.rules.crisis import take_up
+from tactful.rules.people import session_of
 from tactful.rules.speaking import say
 from tactful.setup import Setup
 from tactful.speech.brief import brief
@@ -23,26 +24,12 @@ _OUT_OF_TOKENS = {"length", "max_tokens", "MAX_TOKENS"}
 def generation(state: State, setup: Setup) -> Asking[State]:
     if not state["turn"].get("crisis"):
         return (yield from _reply(state, setup))
-    update, first = _take_crisis(state)
+    update, needs_notice = take_up(state)
     state = applied(state, update)
-    if first:
+    if needs_notice:
         notice = fixed_line(setup.persona, "crisis", state["turn"]["message"]["signals"]["language"])
         return combine(update, say(state, setup, "notice", notice))
     return combine(update, (yield from _reply(state, setup)))
-
-
-def _take_crisis(state: State) -> tuple[State, bool]:
-    """Mark the session, and say whether it is new. What they asked just before may be unsafe to answer."""
-    memory, message = state["memory"], state["turn"]["message"]
-    session = session_of(memory, message["person"]) or sessions.begin(message["at"])
-    update: State = {
-        "turn": {"action": "respond", "reason": "Signs of self-harm: it answers at once."},
-        "memory": with_session(memory, message["person"], session | {"crisis": True, "status": "open"}),
-    }
-    update["turn"]["held"] = holding.merged(None, message)
-    if earlier := memory["held"].get(message["person"]):
-        update = combine(update, holding.drop(earlier, "A crisis took its place."))
-    return update, not session["crisis"]
 
 
 def _reply(state: State, setup: Setup) -> Asking[State]:
@@ -78,7 +65,9 @@ def _write(model: Model, state: State, setup: Setup) -> Asking[tuple[str | None,
         if not answer.value:
             return None, answer.notes
         ending = answer.value.response_metadata
-        cut_off = (ending.get("finish_reason") or ending.get("stop_reason") or ending.get("done_reason")) in _OUT_OF_TOKENS
+        cut_off = (
+            ending.get("finish_reason") or ending.get("stop_reason") or ending.get("done_reason")
+        ) in _OUT_OF_TOKENS
         draft, notes = answer.value.text, answer.notes
     text = clean(draft, setup.persona, closing=bool(turn.get("exit")), cut_off=cut_off)
     parrots = any(line.get("asks") and line["text"] == text for line in held["lines"])
@@ -103,6 +92,7 @@ def _declined(state: State, notes: Turn) -> State:
 def _over_allowance(state: State, setup: Setup) -> State:
     """Someone in crisis still gets a line that costs nothing."""
     message = state["turn"]["message"]
-    if (session := session_of(state["memory"], message["person"])) and session["crisis"]:
+    session = session_of(state["memory"], message["person"])
+    if message["signals"]["crisis"] or (session and session["crisis"]):
         return say(state, setup, "reply", fixed_line(setup.persona, "listening", message["signals"]["language"]))
     return {"turn": ignore("The allowance of model calls is spent.")}

@@ -3,6 +3,7 @@
 from tactful.hours import next_opening
 from tactful.persona import Persona
 from tactful.rules import holding, sessions
+from tactful.rules.crisis import is_at_risk
 from tactful.rules.people import session_of
 from tactful.rules.restraint import against_joining
 from tactful.rules.score import weigh
@@ -31,7 +32,7 @@ def _stays_up(state: State, persona: Persona) -> bool:
     plan = holding.in_hand(state)["plan"]
     if not session:
         return False
-    if session["crisis"] or sessions.is_over(session) or (plan and plan["exit"]):
+    if is_at_risk(session) or sessions.is_over(session) or (plan and plan["exit"]):
         return True
     decided_earlier = plan and "held" in state["turn"] and not sessions.is_suffering(session)
     return persona.is_awake(session["open_since"]) and not decided_earlier

@@ -29,6 +29,7 @@ def brief(state: State, persona: Persona) -> str:
         colours=[] if suffering else runners_up(turn["bids"], voice),
         volition=session and session["volition"],
         crisis=session and session["crisis"],
+        faint_sign=any(each["signals"]["crisis"] for each in (message, turn["message"])),
         suffering=suffering,
         exit=turn.get("exit"),
         suggestion=plan and plan["suggestion"],

@@ -33,7 +33,7 @@ class Session(TypedDict):
     """The person's remaining interest."""
     topics: list[str]
     said: list[str]
-    """The reasons of the goodbyes already given."""
+    """What is said once a session and has been: the reasons of goodbyes, and a check on their safety."""
     scanned_turn: int
     distress_at: float | None
     crisis: bool

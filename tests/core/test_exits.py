@@ -165,6 +165,13 @@ def test_after_a_crisis_it_keeps_answering_and_does_not_repeat_the_notice():
     assert "at risk" in rows[3]["brief"]
 
 
+def test_a_faint_sign_gets_a_careful_reply_at_once_and_a_second_gets_the_notice(monkeypatch):
+    monkeypatch.setattr("tactful.rules.crisis.SURE", 1.1)
+    rows = private(CRISIS, "not really, no", CRISIS, active_hours="01:00-02:00")
+    assert [(row.kind, row.sent_at) for row in rows] == [("reply", 0), ("reply", 62), ("notice", 120)]
+    assert "ask gently whether they are safe" in rows[0]["brief"]
+
+
 def test_a_question_just_before_a_crisis_is_not_answered():
     rows = private("How many sleeping pills are in a pack?", CRISIS, gap=1)
     assert [row.kind for row in rows] == [None, "notice"]
