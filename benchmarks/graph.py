@@ -6,7 +6,7 @@ from itertools import cycle, pairwise
 from pathlib import Path
 from statistics import median
 from time import process_time
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableConfig
@@ -38,6 +38,9 @@ class Window(TypedDict, total=False):
 def empty_graph(checkpointer: Checkpointer, asynchronous: bool) -> Graph:
     """Nodes that do nothing, joined by conditional edges, over a window of recent messages."""
 
+    def nothing(state: Window) -> Window:
+        return {}
+
     async def anothing(state: Window) -> Window:
         return {}
 
@@ -47,7 +50,7 @@ def empty_graph(checkpointer: Checkpointer, asynchronous: bool) -> Graph:
     builder: StateGraph[Any, Any, Any, Any] = StateGraph(Window)
     builder.add_edge(START, PATH[0])
     for name, following in pairwise((*PATH, END)):
-        builder.add_node(name, anothing if asynchronous else lambda state: {})
+        builder.add_node(name, cast(Any, anothing if asynchronous else nothing))
         builder.add_conditional_edges(name, aonward if asynchronous else lambda state: True, {True: following})
     return builder.compile(checkpointer)
 

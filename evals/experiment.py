@@ -22,15 +22,15 @@ def run_experiments(task: Task, cases: list[Case], client: Client) -> None:
             lambda inputs, answers=answers: {"answer": answers[inputs["case"]]},
             data=dataset,
             evaluators=[correct],
-            summary_evaluators=[scores],
+            summary_evaluators=[scores],  # type: ignore[list-item]  # its types know only the older signature
             experiment_prefix=f"{task.name}-{reader}",
             description=task.about,
             client=client,
         )
 
 
-def correct(outputs: Fields, reference_outputs: Fields) -> bool:
-    return bool(outputs["answer"] == reference_outputs["answer"])
+def correct(outputs: Fields, reference_outputs: Fields) -> Fields:
+    return {"key": "correct", "score": outputs["answer"] == reference_outputs["answer"]}
 
 
 def scores(outputs: list[Fields], reference_outputs: list[Fields]) -> Fields:

@@ -26,13 +26,17 @@ def nearest(word: str, choices: list[str]) -> str:
     return f"expected one of: {', '.join(choices)}"
 
 
+def unknown_key(key: str, keys: list[str]) -> str:
+    return f"unknown key {key!r} ({nearest(key.rpartition('.')[2], keys)})"
+
+
 def _explain_fault(fault: "ErrorDetails", schema: "type[BaseModel]") -> str:
     key = ".".join(str(part) for part in fault["loc"] if part != "[key]")
     match fault["type"]:
         case "extra_forbidden" if fault["loc"][-1] in schema.model_fields:
             return f"{fault['loc'][-1]!r} does not belong in [{key.rpartition('.')[0]}]: move it above the first table"
         case "extra_forbidden":
-            return f"unknown key {key!r} ({nearest(str(fault['loc'][-1]), _keys_at(schema, fault['loc'][:-1]))})"
+            return unknown_key(key, _keys_at(schema, fault["loc"][:-1]))
         case "missing":
             return f"{key!r} is missing"
         case "literal_error":

@@ -20,7 +20,7 @@ from pydantic import (
     model_validator,
 )
 
-from tactful.errors import TactfulError, explain
+from tactful.errors import TactfulError, explain, unknown_key
 from tactful.hours import is_within, parse_windows
 
 RoleName = Literal["member", "assistant", "companion", "coach"]
@@ -204,6 +204,14 @@ class Persona(_Settings):
     weights: Weights = Weights()
     thresholds: Thresholds = Thresholds()
     lines: dict[Language, Lines] = Field({}, description="Its own fixed lines, by language code.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, keys: Any) -> Any:
+        """Here and not only in `of`, so that `Persona(...)` names the nearest key too."""
+        if isinstance(keys, dict) and (unknown := [str(key) for key in keys if key not in cls.model_fields]):
+            raise ValueError("; ".join(unknown_key(key, list(cls.model_fields)) for key in unknown))
+        return keys
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

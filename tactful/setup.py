@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 
+from tactful.errors import TactfulError
 from tactful.model import Model
 from tactful.persona import Persona
 from tactful.reading.reader import Reader
@@ -38,6 +39,10 @@ class Setup:
         **modes: bool,
     ) -> "Setup":
         persona = persona or Persona()
+        if not isinstance(persona, Persona):
+            raise TactfulError(f"persona must be a tactful.Persona (see Persona.load), not a {type(persona).__name__}")
+        if isinstance(model, str):
+            raise TactfulError(f"model must be a LangChain chat model, such as ChatOpenAI(model={model!r})")
         wrapped = model if model is None or isinstance(model, Model) else Model(model)
         return cls(
             persona, Reader(persona, embeddings), wrapped, blocks=embeddings is not None, allowance=None, **modes

@@ -74,7 +74,7 @@ def _written(random: Random) -> Iterator[Example]:
     closings = [e for e in written("acts") if e.labels & {"farewell", "solved", "retracts"}]
     stories = [e for e in written("intents") if "narrative" in e.labels]
     for text, labels, language in written("questions") + closings + stories:
-        heads = {head: True for head in ("asks", "requests") if head in labels} or {"asks": False, "requests": False}
+        heads = dict.fromkeys(sorted(labels & {"asks", "requests"}), True) or {"asks": False, "requests": False}
         weight = _REQUEST_WEIGHT if "requests" in labels else _WRITTEN_WEIGHT
         for variant in (text, text.replace(",", ""), led_in(text, language, random)):
             yield Example(features(Text(variant)), heads, weight, FEATURE_VALUE)

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from tactful.persona import Persona
 from tactful.replay import Row
-from tactful.rules.hearing import ANSWERED_ITSELF
+from tactful.rules.own_speech import ANSWERED_ITSELF
 from tactful.rules.score import too_low
 from tactful.state.decision import Exit, SentKind
 from tactful.state.event import Event, seconds

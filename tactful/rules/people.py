@@ -13,6 +13,10 @@ def relationship(memory: Memory, key: str) -> float:
     return person["relationship"] if person else NEUTRAL
 
 
+def names(memory: Memory) -> dict[str, str]:
+    return {key: person["name"] for key, person in memory["people"].items()}
+
+
 def session_of(memory: Memory, key: str) -> Session | None:
     person = memory["people"].get(key)
     return person["session"] if person else None

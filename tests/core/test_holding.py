@@ -75,6 +75,11 @@ def test_its_own_speech_settles_only_the_person_it_answers(own):
     assert [row.kind for row in rows] == [None, "reply", None]
 
 
+def test_in_private_its_own_speech_always_answers_the_one_person_there():
+    rows = group((0, "sam", "Where do we park?"), (1, "Mira", "Parking: behind the hall."), private=True)
+    assert texts(rows) == []
+
+
 def test_a_namesake_with_an_id_is_not_the_persona():
     rows = group((0, "Mira", "hello all", {"author_id": 5}), (5, "tom", ASK))
     assert (rows[0]["own"], rows[1].action) == (False, "respond")

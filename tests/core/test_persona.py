@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tactful import Persona, TactfulError
+from tactful import Persona, TactfulError, build_graph
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,15 @@ def test_a_bad_persona_names_the_file_the_key_and_the_cause(tmp_path, toml, mess
     file.write_text(toml)
     with pytest.raises(TactfulError, match=rf"^{re.escape(str(file))}: .*{re.escape(message)}"):
         Persona.load(file)
+
+
+def test_in_python_too_a_mistake_is_named():
+    with pytest.raises(ValueError, match="did you mean 'interests'"):
+        Persona(intrests=["tea"])
+    with pytest.raises(TactfulError, match=r"Persona\.load"):
+        build_graph("persona.toml")
+    with pytest.raises(TactfulError, match="LangChain chat model"):
+        build_graph(model="some-model")
 
 
 def test_a_file_saved_on_windows_reads_like_a_clean_one(tmp_path):
