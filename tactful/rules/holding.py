@@ -5,6 +5,7 @@ from typing import Literal
 from tactful.persona import Persona
 from tactful.rules.restraint import cooldown_ends
 from tactful.rules.score import ADDRESSED_WAIT_SECONDS, delay
+from tactful.rules.sessions import is_mere_courtesy
 from tactful.state.memory import Heard, Held, Memory, line_of, without
 from tactful.state.schema import State, combine
 from tactful.state.signals import Signals
@@ -55,7 +56,10 @@ def merged(earlier: Held | None, message: Heard) -> Held:
     others = [kept for kept in earlier["lines"] if kept["id"] != line["id"]]
     lines = [*others[: MERGED_LINES - 1], line]
     if signals["addressed"] and not is_prompted(earlier):
-        return fresh | {"lines": lines, "asks": fresh["asks"] or (earlier["asks"] and not signals["farewell"])}
+        # Calling it takes up their question to the room, but a nod or a goodbye does not.
+        return (
+            fresh if is_mere_courtesy(signals) else fresh | {"lines": lines, "asks": fresh["asks"] or earlier["asks"]}
+        )
     anchor = max(message, earlier["message"], key=_claim)
     return earlier | {"message": anchor, "lines": lines, "asks": fresh["asks"] or earlier["asks"], "failures": 0}
 

@@ -34,6 +34,13 @@ def test_after_the_goodbye_courtesy_gets_silence_and_substance_reopens():
     assert {row.exit for row in rows[2:5]} == {"silent:nothing_to_add"}
 
 
+def test_courtesy_after_the_goodbye_does_not_take_up_their_question_to_the_room():
+    rows = group(
+        (0, "tom", "@mira_bot bye"), (700, "tom", "Does anyone know a chess club?"), (705, "tom", "@mira_bot ok")
+    )
+    assert (rows[2].exit, rows[2].kind) == ("silent:nothing_to_add", None)
+
+
 def test_a_question_before_the_goodbye_goes_out_cancels_it():
     rows = private("bye for now", "oh, where is the manual?", gap=1)
     assert [row.kind for row in texts(rows)] == ["reply"]

@@ -27,7 +27,7 @@ PERSONAS = [
 ]
 LISTED_REASONS = (
     *("withdrew", "hard exit", "own message has answered", "crisis took its place", "paused", "is under 0."),
-    *("asked to be quiet", "answered bots"),
+    *("asked to be quiet", "answered bots", "model failed"),
 )
 
 
