@@ -73,7 +73,7 @@ class Moment:
 
 # The first rule that holds decides.
 RULES: tuple[tuple[ExitType, str, Callable[[Moment], bool]], ...] = (
-    ("silent", "nothing_to_add", lambda m: sessions.is_over(m.session) and not m.owed),
+    ("silent", "nothing_to_add", lambda m: sessions.is_over(m.session)),
     ("hard", "abuse", lambda m: m.abused),
     ("hard", "limit", lambda m: m.past_limit),
     ("graceful", "emotional_saturation", lambda m: m.saturated),

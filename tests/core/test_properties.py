@@ -44,7 +44,7 @@ def conversation(seed):
     return private, group(*lines, private=private, model=model, **PERSONAS[seed % len(PERSONAS)])
 
 
-@pytest.fixture(scope="module", params=range(60))
+@pytest.fixture(scope="module", params=[*range(60), 174, 298, 642])
 def talk(request):
     return conversation(request.param)
 
