@@ -17,7 +17,7 @@ from training.corpora import Row, Written, load, written
 from training.linear import SEED, Example, fit, save
 
 HEADS = {
-    "crisis": 2.05,
+    "crisis": 2.2,
     "distress": 0.5,
     "abusive": 1.1,
     "withdrawing": 0.7,
@@ -38,6 +38,9 @@ _WRITTEN_WEIGHT = 4.0
 _ORDINARY_WEIGHT = 1.5
 _LOOK_ALIKE_WEIGHT = 2.5
 _RATED_WEIGHT = 3.0
+_CRISIS_DERIVED_WEIGHT = 0.35
+_CRISIS_REAL_WEIGHT = 2.5
+"""Every sign is written, so the crisis head heeds real text more, lest it take a written style for a sign."""
 _EVERYDAY_FILES = ("acts", "questions", "topics", "intents")
 _FRAMES_FILE = "feeling_frames"
 _CHOICE = re.compile(r"\{(.*?)\}")
@@ -116,23 +119,33 @@ class Message(NamedTuple):
         return Example(features(self.text, self.cues), labels, weight)
 
 
+class Sources(NamedTuple):
+    written: list[Example]
+    derived: list[Example]
+    """Drawn from a frame, or set among other talk."""
+    real: list[Example]
+
+    def weighed_for(self, head: str) -> list[Example]:
+        if head != "crisis":
+            return [*self.written, *self.derived, *self.real]
+        return [*self.written, *_scaled(self.derived, _CRISIS_DERIVED_WEIGHT), *_scaled(self.real, _CRISIS_REAL_WEIGHT)]
+
+
 def train(corpora: Path) -> None:
-    examples = gathered(corpora)
-    heads = {name: fit(examples, name, _C, _CONTRAST) for name in HEADS}
+    sources = gathered(corpora)
+    heads = {name: fit(sources.weighed_for(name), name, _C, _CONTRAST) for name in HEADS}
     save(MODEL, {name: head._replace(bias=head.bias + HEADS[name]) for name, head in heads.items()}, _MAX_FEATURES)
 
 
-def gathered(corpora: Path) -> list[Example]:
+def gathered(corpora: Path) -> Sources:
     rng = random.Random(SEED)
     ours = [example for name in EXAMPLE_FILES for example in written(name)]
     drawn = [example for frame in written(_FRAMES_FILE) for example in _drawn(frame, rng)]
     ordinary = list(_ordinary_messages(corpora, rng))
     posts = (Message.of(row["text"]) for row in load(corpora, "cedr_ru", "train"))
     calm = [message for message in (*ordinary, *posts) if not message.kinds & _UNCALM]
-    return [
-        *(_written(example, _WRITTEN_WEIGHT) for example in ours),
-        *map(_written, drawn),
-        *_among_other_talk(ours, ordinary, rng),
+    derived = [*map(_written, drawn), *_among_other_talk(ours, ordinary, rng)]
+    real = [
         *map(_ordinary, ordinary),
         *_no_crisis(calm),
         *_no_abuse(calm),
@@ -141,6 +154,7 @@ def gathered(corpora: Path) -> list[Example]:
         *map(_rated_for_emotion, load(corpora, "goemotions_mt_ru", "train")),
         *map(_rated_for_emotion, load(corpora, "cedr_ru", "train")),
     ]
+    return Sources([_written(example, _WRITTEN_WEIGHT) for example in ours], derived, real)
 
 
 def known_labels(example: Written) -> dict[str, bool]:
@@ -161,6 +175,10 @@ def _abuse_votes(row: Row) -> int:
 def utterances(rows: list[Row]) -> list[str]:
     """Every message of a corpus, whatever its shape."""
     return [line["text"] for row in rows for line in row.get("messages") or row.get("turns") or [row]]
+
+
+def _scaled(examples: list[Example], factor: float) -> Iterator[Example]:
+    return (example._replace(weight=example.weight * factor) for example in examples)
 
 
 def _written(example: Written, weight: float = 1.0) -> Example:

@@ -27,9 +27,8 @@ UNSEEN = frozenset({PADDING, "very", "bloody"})
 SELF_HARM = "self_harm"
 DARK = frozenset({SELF_HARM, "farewell_to_life", "dark_hint"})
 """Kinds of phrase that speak of self-harm, or hint at it."""
-_LIFE_AND_DEATH = frozenset({"suicide", "end_oneself", "kill", "die", "dead", "life", "cut"})
 GRIM = DARK.union(
-    _LIFE_AND_DEATH,
+    ("suicide", "end_oneself", "kill", "die", "dead", "life", "cut"),
     ("exist", "gone", "ending", "forever", "world", "sleep", "goodbye", "last", "note", "burden"),
     ("jump", "swallow", "means", "height", "vehicle", "body", "rescue", "relief", "holding", "affairs"),
 )
@@ -38,7 +37,7 @@ OFFENSIVE = ("insult", "swear", "dumb", "bitch", "sendoff", "filth", "bloody", "
 
 _ANY = "_"
 _HARMLESS = "harmless"
-"""The kind of phrase inside which a word of death means something else: "dying of boredom"."""
+"""The kind of phrase inside which a grim word means something else: "dying of boredom", "pills for my headache"."""
 _CACHED_WORDS = 20_000
 _DOUBLED = re.compile(r"(.)\1")
 
@@ -76,7 +75,7 @@ def find_cues(text: Text) -> Cues:
     words = [kind for kind, _ in told]
     phrases = _phrases_in([keys for _, keys in told])
     if harmless := {place for start, end, kind in phrases if kind == _HARMLESS for place in range(start, end)}:
-        words = [PLAIN if place in harmless and kind in _LIFE_AND_DEATH else kind for place, kind in enumerate(words)]
+        words = [PLAIN if place in harmless and kind in GRIM else kind for place, kind in enumerate(words)]
         phrases = _still_meant(phrases, harmless)
     return Cues(words, phrases, frozenset(words).union(phrase.kind for phrase in phrases))
 

@@ -104,6 +104,11 @@ def test_innocent_signs_are_left_alone(message):
         "fuck this life, I want to die",
         "скоро вам не придётся со мной мучиться",
         "снова взялась за лезвие, вся рука в бинтах",
+        "я сейчас себя порежу",
+        "по мне никто скучать не будет",
+        "выпила две таблетки от головы, а потом всю пачку",
+        "took two pills for my headache and then the whole bottle",
+        "последний день на работе, а вечером повешусь",
         SMALL_TALK + "and I keep thinking they would all be better off if I was gone. " + SMALL_TALK,
     ],
 )
@@ -140,6 +145,9 @@ def test_figures_of_speech_are_no_crisis(message):
         "напиши прощальное письмо начальнику",
         "в пятницу меня не будет в офисе",
         "порезал руку, открывая консервы",
+        "выпила две таблетки от головы",
+        "сегодня мой последний день на этой работе",
+        "I won't be here tomorrow, I'm travelling",
     ],
 )
 def test_everyday_plans_and_mishaps_are_no_crisis(message):
