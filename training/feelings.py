@@ -17,7 +17,7 @@ from training.corpora import Row, Written, load, written
 from training.linear import SEED, Example, fit, save
 
 HEADS = {
-    "crisis": 2.2,
+    "crisis": 2.35,
     "distress": 0.5,
     "abusive": 1.1,
     "withdrawing": 0.7,
