@@ -19,8 +19,9 @@ def main() -> None:
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
     for part in arguments.parts or ON_CORPORA + SYNTHETIC:
         _run(part, *[str(arguments.corpora)] * (part in ON_CORPORA))
+        # Replies first: the other part leaves some held, which would be taken for theirs.
         if part == "runner" and (database := os.environ.get("TACTFUL_TEST_DATABASE")):
-            _run(part, "throughput", "reply", "--database", database, title="runner, on Postgres")
+            _run(part, "reply", "throughput", "--database", database, title="runner, on Postgres")
 
 
 def _run(part: str, *arguments: str, title: str = "") -> None:

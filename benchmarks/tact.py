@@ -12,6 +12,7 @@ from tactful.setup import Setup
 
 LOGS: tuple[tuple[str, Literal["train", "dev"]], ...] = (
     ("irc_ubuntu", "dev"),
+    ("irc_ubuntu", "train"),
     ("llmafia", "dev"),
     ("llmafia", "train"),
 )

@@ -1,6 +1,7 @@
 """What keeps the persona from speaking when the score alone would let it."""
 
 from tactful.persona import Persona
+from tactful.reading.addressing.gist import gist
 from tactful.rules.traits import traits
 from tactful.state.memory import Heard, Memory
 from tactful.state.signals import Signals
@@ -56,6 +57,8 @@ def against_replying(message: Heard, memory: Memory, persona: Persona, now: floa
     """Why it must not reply to this message, if it must not."""
     if (reason := against_joining(message, memory, persona, now)) or message["signals"]["addressed"]:
         return reason
+    if not gist(message["text"]).stems:
+        return "It names no subject, so it belongs to someone else's talk."
     budget = int(BUDGET_AT_FULL_ACTIVITY * traits(memory, persona, now)["activity_level"])
     if len(volunteered_lately(memory, now)) >= budget:
         return f"Its budget of {budget} unprompted replies an hour is spent."

@@ -144,6 +144,17 @@ def test_reactions_fit_and_are_20_minutes_apart():
     assert group((0, "ann", news), reactions=False)[0].action == "ignore"
 
 
+@pytest.mark.parametrize("text", ["??", "So?", "but why?", "а почему?"])
+def test_it_does_not_volunteer_an_answer_to_a_fragment(text):
+    assert group((0, "tom", text))[0].kind is None
+
+
+@pytest.mark.parametrize(("text", "kind"), [("thanks!", None), ("thanks everyone!", "reaction"), ("!party", None)])
+def test_it_takes_no_credit_for_a_members_help(text, kind):
+    rows = group((0, "tom", "the gate is locked"), (20, "ann", "tom, the code is 1234"), (1500, "tom", text))
+    assert rows[2].kind == kind
+
+
 def test_in_shadow_what_it_would_have_said_starts_no_cooldown():
     rows = group((0, "tom", ASK), (35, "ann", "@mira_bot is it far?"), shadow=True)
     assert [(row.action, row.kind) for row in rows] == [("respond", "reply")] * 2
