@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from tactful.loop import decide
@@ -14,6 +15,7 @@ from tactful.state.memory import Memory
 Row = dict[str, Any]
 """A line's decision on arrival, with `author`, `own` and what came of it later: `sent`, and `outcome` in words."""
 
+MISTIMED_SECONDS = 86_400
 _DECIDED_LATER = ("score", "factors", "tec", "scan", "bids", "voice", "debate", "brief", "send_at", "error")
 
 
@@ -28,6 +30,8 @@ class _Entry:
 class _Chat:
     left: int = 0
     """Lines of the log still to come."""
+    last_times: list[tuple[int, float]] = field(default_factory=list)
+    """Of its latest three lines, with their places in the log."""
     memory: Memory | None = None
     wake_at: float | None = None
     waiting: dict[str, list[_Entry]] = field(default_factory=dict)
@@ -40,11 +44,15 @@ def replay(events: Iterable[Event], setup: Setup) -> Iterator[tuple[Event, Row]]
     `events` is read twice, so that a chat is finished and let go at its last line.
     """
     chats: dict[str, _Chat] = {}
-    for event in events:
-        chats.setdefault(event.chat, _Chat()).left += 1
+    mistimed: dict[int, datetime] = {}
+    for index, event in enumerate(events):
+        chat = chats.setdefault(event.chat, _Chat())
+        chat.left += 1
+        mistimed |= _mistimed(chat, index, event)
     entries: deque[_Entry] = deque()
-    for event in events:
+    for index, event in enumerate(events):
         chat = chats[event.chat]
+        event = event.model_copy(update={"at": mistimed[index]}) if index in mistimed else event
         _wake(chat, setup, until=seconds(event.at, setup.persona.timezone) if event.at else 0)
         entries.append(_arrive(chat, setup, event))
         chat.left -= 1
@@ -53,6 +61,17 @@ def replay(events: Iterable[Event], setup: Setup) -> Iterator[tuple[Event, Row]]
         while entries and entries[0].settled:
             entry = entries.popleft()
             yield entry.event, entry.row
+
+
+def _mistimed(chat: _Chat, index: int, event: Event) -> dict[int, datetime]:
+    """A line far ahead of both its neighbours would stop the chat's clock, so it takes the time of the next."""
+    if not event.at:
+        return {}
+    chat.last_times = [*chat.last_times[-2:], (index, event.at.timestamp())]
+    if len(chat.last_times) < 3:
+        return {}
+    (_, before), (middle, at), (_, after) = chat.last_times
+    return {middle: event.at} if before <= after < at - MISTIMED_SECONDS else {}
 
 
 def _run(chat: _Chat, setup: Setup, cause: Event | float) -> Decision:

@@ -108,5 +108,11 @@ def test_people_who_ask_at_once_are_answered_in_order_30_seconds_apart():
     assert [row.sent_at for row in rows] == [30, 60, 90, 120]
 
 
+@pytest.mark.parametrize("slip", [-40, -31_536_000, 31_536_000])
+def test_one_line_with_a_wrong_time_does_not_disturb_the_rest(slip):
+    rows = group((0, "ann", "the bus is late"), (slip, "bob", "it is snowing"), (100, "tom", ASK), (900, "dee", ASK))
+    assert [row.sent_at for row in rows] == [None, None, 130, 930]
+
+
 def test_a_private_chat_has_no_cooldown():
     assert [row.sent_at for row in private("Where is Oslo?", "And Bergen?", gap=5)] == [2, 7]
