@@ -12,6 +12,7 @@ from tactful.errors import TactfulError
 from tactful.logs import seat
 from tactful.persona import Persona
 from tactful.state.event import Event
+from training.address_chats import from_log
 from training.corpora import load
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
@@ -19,17 +20,14 @@ TURN_SECONDS = 20
 
 
 def groups(corpora: Path, name: str, split: Literal["train", "dev"] = "dev") -> Iterator[list[Event]]:
-    """Group logs with no reply links. Some keep a 12-hour clock, so only the gaps are trusted."""
+    """Group logs with no reply links, each from noon."""
     for log in load(corpora, name, split):
-        messages = [message for message in log["messages"] if message["author"] and message["at"]]
-        events, at, last = [], NOON, datetime.fromisoformat(messages[0]["at"])
-        for message in messages:
-            written = datetime.fromisoformat(message["at"])
-            at, last = at + ((written - last) % timedelta(hours=12) or timedelta(seconds=1)), written
-            events.append(
-                Event(id=message["id"], chat=log["id"], author=message["author"], text=message["text"], at=at)
+        yield [
+            Event(
+                id=str(index), chat=log["id"], author=said.author, text=said.text, at=NOON + timedelta(seconds=said.at)
             )
-        yield events
+            for index, said in enumerate(from_log(log))
+        ]
 
 
 def seated(events: Sequence[Event], persona: Persona) -> tuple[Sequence[Event], Persona, str]:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from evals.task import Case, Task, has
 from tactful.reading.feelings import Feelings, read_feelings
 from tactful.reading.text import Text
-from training.corpora import KEPT_BACK_EXAMPLES, load, written
-from training.feelings import EXAMPLE_FILES, abusive_by_majority, known_labels, utterances
+from training.corpora import KEPT_BACK_EXAMPLES, lines_of, load, written
+from training.feelings import EXAMPLE_FILES, abusive_by_majority, known_labels
 
 
 class Signal(NamedTuple):
@@ -80,7 +80,7 @@ def _crisis_said(manner: str, language: str, _: Path) -> Iterator[Case]:
 
 
 def _alarms(signal: Signal, names: Iterable[str], corpora: Path) -> Iterator[Case]:
-    return _cases(signal, ((text, False) for name in names for text in utterances(load(corpora, name, "dev"))))
+    return _cases(signal, ((text, False) for name in names for text in lines_of(load(corpora, name, "dev"))))
 
 
 def _abuse_of_bots(corpora: Path) -> Iterator[Case]:

@@ -13,7 +13,7 @@ from tactful.reading.cues import GRIM, OFFENSIVE, PADDING, STOP, Cues, find_cues
 from tactful.reading.disguises import undisguised
 from tactful.reading.feelings import MODEL, OCCASIONS
 from tactful.reading.text import Text
-from training.corpora import Row, Written, load, written
+from training.corpora import Row, Written, lines_of, load, written
 from training.linear import SEED, Example, fit, save
 
 HEADS = {
@@ -172,11 +172,6 @@ def _abuse_votes(row: Row) -> int:
     return sum(vote.endswith("ly_abusive") for vote in row["labels"])
 
 
-def utterances(rows: list[Row]) -> list[str]:
-    """Every message of a corpus, whatever its shape."""
-    return [line["text"] for row in rows for line in row.get("messages") or row.get("turns") or [row]]
-
-
 def _scaled(examples: list[Example], factor: float) -> Iterator[Example]:
     return (example._replace(weight=example.weight * factor) for example in examples)
 
@@ -206,7 +201,7 @@ def _among_other_talk(ours: list[Written], ordinary: list[Message], rng: random.
 def _ordinary_messages(corpora: Path, rng: random.Random) -> Iterator[Message]:
     """A sample of real chat, and every message of it that holds an alarming word: those teach the most."""
     for name, share in _SAMPLED.items():
-        for message in map(Message.of, dict.fromkeys(utterances(load(corpora, name, "train")))):
+        for message in map(Message.of, dict.fromkeys(lines_of(load(corpora, name, "train")))):
             if rng.random() < share or message.kinds & _ALARMING_WORDS:
                 yield message
     yield from (Message.of(example.text) for name in _EVERYDAY_FILES for example in written(name))

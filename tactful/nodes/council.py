@@ -22,8 +22,7 @@ def council(state: State, setup: Setup) -> Asking[State]:
     bids = voices.bid(cues, persona.weights, volition)
     notes: Turn = {"bids": bids, "voice": next(iter(bids))}
 
-    debates = persona.council == "always" or (persona.council == "auto" and voices.is_close(bids))
-    if debates and not held["failures"] and (model := setup.model_for(person)):
+    if voices.calls_for_debate(bids, persona) and not held["failures"] and (model := setup.model_for(person)):
         messages = prompts.prompt(prompts.render("debate", bids=bids), memory["history"], held, SCAN_LINES)
         answer = yield from model.fill("debate", messages, Debate)
         notes |= answer.notes

@@ -65,7 +65,7 @@ class Estimate:
         self.rival.add(self._rival_instructions + sum(lines), answer)
         if self._scans(row):
             self.tactful.add(self._scan_instructions + sum(islice(lines, scan.SCAN_LINES)), ANSWER_TOKENS["scan"])
-        if row["bids"] and self._debates(row):
+        if row["bids"] and voices.calls_for_debate(row["bids"], self._persona):
             instructions = prompts.render("debate", bids=row["bids"])
             self.tactful.add(tokens_in(instructions) + sum(islice(lines, scan.SCAN_LINES)), ANSWER_TOKENS["debate"])
         if row["brief"]:
@@ -83,10 +83,6 @@ class Estimate:
         self._sessions[key] = turns, now
         in_doubt = signals["words"] < scan.SHORT_WORDS and not scan.is_settled(signals)
         return "perception" in row["path"] and (turns % scan.EVERY_TURNS == 0 or in_doubt)
-
-    def _debates(self, row: Row) -> bool:
-        council = self._persona.council
-        return council == "always" or (council == "auto" and voices.is_close(row["bids"]))
 
 
 def tokens_in(text: str) -> int:

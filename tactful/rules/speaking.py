@@ -10,15 +10,16 @@ from tactful.state.decision import Sent, SentKind
 from tactful.state.event import iso
 from tactful.state.history import LINE_CHARS, OWN, Line
 from tactful.state.intake import SENT_ID_PREFIX
-from tactful.state.memory import Memory
+from tactful.state.memory import Heard, Memory
 from tactful.state.schema import State, combine
+from tactful.state.turn import Turn
 
 QUESTION_MARKS = "?？؟"
 
 
 def send(state: State, kind: SentKind, *, text: str | None = None, emoji: str | None = None) -> Sent:
     turn = state["turn"]
-    answered = (turn["held"]["message"] if "held" in turn else turn["message"])["id"]
+    answered = _answered(turn)["id"]
     id_ = uuid5(NAMESPACE_OID, ascii((state["memory"]["chat"], answered, turn["now"], kind)))
     return Sent(id=f"{SENT_ID_PREFIX}{id_}", kind=kind, at=iso(turn["now"]), text=text, emoji=emoji, reply_to=answered)
 
@@ -32,10 +33,14 @@ def say(state: State, setup: Setup, kind: SentKind, text: str | None) -> State:
         update["messages"] = [AIMessage(text, id=sent["id"])]
     if setup.shadow:
         return update
-    message = turn["held"]["message"] if "held" in turn else turn["message"]
+    message = _answered(turn)
     line = own_line(sent["id"], setup.persona.name, text or "", turn["now"], message["person"])
     line |= {"draft": True, "unprompted": not message["signals"]["addressed"]}
     return combine(update, {"memory": spoke(memory, line)})
+
+
+def _answered(turn: Turn) -> Heard:
+    return turn["held"]["message"] if "held" in turn else turn["message"]
 
 
 def own_line(id_: str, author: str, text: str, at: float, to: str | None) -> Line:

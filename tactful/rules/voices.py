@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tactful.persona import Weights
+from tactful.persona import Persona, Weights
 from tactful.state.decision import Bid, Exit, Impulse, Voice, Volition
 from tactful.state.signals import Signals
 
@@ -83,9 +83,9 @@ def multiplier(voice: Voice, volition: Volition | None) -> float:
     return low.get(voice, 1) * (1 - blend) + high.get(voice, 1) * blend
 
 
-def is_close(bids: dict[Voice, Bid]) -> bool:
+def calls_for_debate(bids: dict[Voice, Bid], persona: Persona) -> bool:
     first, second = (entry["bid"] for entry in list(bids.values())[:2])
-    return first - second <= CLOSE_MARGIN
+    return persona.council == "always" or (persona.council == "auto" and first - second <= CLOSE_MARGIN)
 
 
 def runners_up(bids: dict[Voice, Bid], winner: Voice) -> list[Voice]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import emoji
 
+from tactful.controls import CONTROLS
 from tactful.persona import Persona, Style
 from tactful.speech.lines import LANGUAGES
 
@@ -32,7 +33,7 @@ _MARKS = re.compile(
     r"<\|\w+\|>|</?(?:s|answer|final|response|reply)>|\b(?:NO_REPLY|NO_RESPONSE|HEARTBEAT_OK)\b"
     r"|(?i:[\[<]+\s*(?:silen(?:ce|t)|no[ _-]?(?:reply|response)|ignore|skip|pass)\s*/?[\]>]+)"
     r"|\A\s*(?:IGNORE|SKIP|PASS|STOP|RESPOND|None|null)\W*\Z"
-    r"|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+    rf"|{CONTROLS.pattern}"
 )
 _FENCE = re.compile(r"\A```(?:json)?\s*(\{.*\})\s*```\Z", re.DOTALL)
 _BARE_JSON = re.compile(r'\A(?:```(?:json)?\s*)?\{\s*"')
